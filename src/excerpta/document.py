@@ -1,0 +1,158 @@
+"""The frozen types that every layer shares."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from excerpta.errors import InputError, OptionError
+
+
+class Block(NamedTuple):
+    """A paragraph or heading: `text[start:end]`. No sentence crosses its edges."""
+
+    start: int
+    end: int
+    heading: bool = False
+
+
+class Place(NamedTuple):
+    """What is known of the text from `offset` up to the next place."""
+
+    offset: int
+    page: int | None = None
+    time: float | None = None
+    speaker: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text, with where it came from."""
+
+    text: str
+    _: KW_ONLY
+    source: str | None = None
+    language: str | None = None
+    # Set by readers. Text outside the blocks is never picked; None means plain text.
+    _blocks: tuple[Block, ...] | None = field(default=None, repr=False)
+    _places: tuple[Place, ...] = field(default=(), repr=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.text, str):
+            raise InputError(f"a document's text must be a str, not {type(self.text).__name__}")
+
+    def _place_at(self, offset: int) -> Place:
+        index = bisect_right(self._places, offset, key=lambda place: place.offset)
+        return self._places[index - 1] if index else Place(0)
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """`text == documents[document].text[start:end]`. Pages count from 1, time in seconds."""
+
+    text: str
+    document: int
+    start: int
+    end: int
+    score: float = 0.0
+    _: KW_ONLY
+    source: str | None = None
+    page: int | None = None
+    time: float | None = None
+    speaker: str | None = None
+    views: tuple[float, ...] | None = None
+
+    def __str__(self) -> str:
+        return " ".join(self.text.split())
+
+    def to_dict(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {
+            "text": self.text,
+            "document": self.document,
+            "start": self.start,
+            "end": self.end,
+            "score": self.score,
+        }
+        for name in ("source", "page", "time", "speaker"):
+            if (value := getattr(self, name)) is not None:
+                fields[name] = value
+        if self.views is not None:
+            fields["views"] = list(self.views)
+        return fields
+
+
+class Shading(NamedTuple):
+    """Every sentence of one document that could have been picked, as parallel lists."""
+
+    starts: Sequence[int]
+    ends: Sequence[int]
+    scores: Sequence[float]
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """The picked sentences in reading order, and the documents that they came from."""
+
+    sentences: tuple[Sentence, ...]
+    documents: tuple[Document, ...] = field(repr=False)
+    _: KW_ONLY
+    # One for each document.
+    _shading: tuple[Shading, ...] = field(default=(), repr=False, compare=False)
+    # Indexes into `sentences`, in the order in which they were picked.
+    _pick_order: tuple[int, ...] = field(default=(), repr=False, compare=False)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.sentences))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--format json` prints."""
+        return {"summary": str(self), "sentences": [s.to_dict() for s in self.sentences]}
+
+    def _repr_html_(self) -> str:
+        from excerpta.render.html import notebook_html
+
+        return notebook_html(self)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Budget:
+    """How long a summary may be. With no field set, the model chooses."""
+
+    sentences: int | None = None
+    words: int | None = None
+    chars: int | None = None
+    ratio: float | None = None
+
+    def __post_init__(self) -> None:
+        given = self.as_keywords()
+        if len(given) > 1:
+            raise OptionError(f"give one budget, not {' and '.join(given)}")
+        for name, value in given.items():
+            if name == "ratio":
+                number = isinstance(value, Real) and not isinstance(value, bool)
+                if not (number and 0 < value <= 1):
+                    raise OptionError(f"ratio must be above 0 and at most 1, not {value!r}")
+            elif isinstance(value, bool) or not isinstance(value, Integral) or value < 1:
+                raise OptionError(f"{name} must be a whole number above 0, not {value!r}")
+
+    def as_keywords(self) -> dict[str, Any]:
+        """The budget as arguments for `summarize`."""
+        names = ("sentences", "words", "chars", "ratio")
+        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """One row of a corpus. References are needed only to train and evaluate."""
+
+    id: str | int
+    documents: tuple[str, ...]
+    references: tuple[str, ...] = ()
+    _: KW_ONLY
+    query: str | None = None
+    language: str | None = None
+    domain: str | None = None
+
+
+Source = str | Document | Sequence[str | Document]

@@ -1,0 +1,1 @@
+"""Recipes, model folders, features and the NumPy forward pass."""

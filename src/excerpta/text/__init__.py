@@ -1,0 +1,1 @@
+"""Sentences with offsets, words, stems and language."""
