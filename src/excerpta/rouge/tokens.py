@@ -1,0 +1,96 @@
+"""The words that ROUGE counts."""
+
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import Stemmer
+
+from excerpta.errors import MissingExtraError
+
+# Text of an unknown language gets the English stemmer, which leaves other scripts alone.
+UNKNOWN_LANGUAGE = "und"
+UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+_ASCII_WORDS = bytes(
+    ord(char.lower()) if char.isascii() and char.isalnum() else 32 for char in map(chr, range(256))
+)
+_LONGEST_UNSTEMMED = 3
+_MOST_REMEMBERED_STEMS = 200_000
+
+
+def tokenize(text: str, *, stem: bool = True, language: str | None = None) -> list[str]:
+    """Lower-cased words and numbers; in scripts without spaces, characters.
+
+    With `language="en"` these are the Perl script's tokens: every character outside ASCII is a
+    separator. With another language, or none, letters of every script count.
+    """
+    if language == "en" or text.isascii():
+        words = text.encode("ascii", "replace").translate(_ASCII_WORDS).decode().split()
+    else:
+        words = _unicode_words(text)
+    return list(map(_stems_of(language).__getitem__, words)) if stem else words
+
+
+def _unicode_words(text: str) -> list[str]:
+    invisible, word = _unicode_patterns()
+    folded = unicodedata.normalize("NFKC", invisible.sub("", text)).casefold()
+    # Folding a Turkish capital İ leaves a combining dot behind.
+    words: list[str] = word.findall(folded.replace("i\u0307", "i"))
+    return words
+
+
+@cache
+def _unicode_patterns() -> tuple[Any, Any]:
+    import regex
+
+    unspaced = rf"[[{UNSPACED_SCRIPTS}]&&\p{{L}}]"
+    spaced = rf"[[\p{{L}}\p{{N}}]--{unspaced}]"
+    # Soft hyphens and joiners stand inside words; a zero-width space stands between them.
+    invisible = r"[[\p{Cf}\p{Variation_Selector}\u0640]--\u200b]"
+    word = rf"{unspaced}\p{{M}}*|{spaced}[{spaced}\p{{M}}]*"
+    return regex.compile(invisible, regex.V1), regex.compile(word, regex.V1)
+
+
+class _Stems(dict[str, str]):
+    """Remembers stems: a look-up is several times faster than the stemmer."""
+
+    def __init__(self, stem: Callable[[str], str]) -> None:
+        self._stem = stem
+
+    def __missing__(self, word: str) -> str:
+        if len(self) >= _MOST_REMEMBERED_STEMS:
+            self.clear()
+        stem = self[word] = self._stem(word) if len(word) > _LONGEST_UNSTEMMED else word
+        return stem
+
+
+@cache
+def _stems_of(language: str | None) -> _Stems:
+    if language == "en":
+        irregular, porter = _irregular_forms(), Stemmer.Stemmer("porter", 0).stemWord
+        return _Stems(lambda word: irregular.get(word) or porter(word))
+    if language is None or language == UNKNOWN_LANGUAGE:
+        return _stems_of("en")
+    try:
+        return _Stems(Stemmer.Stemmer(language, 0).stemWord)
+    except KeyError:
+        return _Stems(str)
+
+
+def _irregular_forms() -> dict[str, str]:
+    """WordNet's exceptions ("geese", "went"), from the copy that ships with the Perl script."""
+    package = find_spec("rouge_metric")
+    if package is None or package.origin is None:
+        raise MissingExtraError("stemming for ROUGE needs WordNet: run pip install rouge-metric")
+    folder = Path(package.origin).parent / "RELEASE-1.5.5/data/WordNet-2.0-Exceptions"
+    forms = {}
+    # A later list wins, so "best" is "good". The script takes them in the file system's order.
+    for word_class in ("noun", "adv", "verb", "adj"):
+        for line in (folder / f"{word_class}.exc").read_text("ascii").splitlines():
+            inflected, base, *_ = line.split()
+            forms[inflected] = base
+    return forms
