@@ -1,0 +1,100 @@
+"""Corpora as people have them, read a row at a time."""
+
+import os
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple, Unpack
+
+from excerpta.document import Example
+from excerpta.errors import InputError, OptionError
+from excerpta.readers.corpora.duc import read_duc
+from excerpta.readers.corpora.fields import FieldError, Fields, Purpose, RowParser
+from excerpta.readers.corpora.records import Record, read_records
+from excerpta.readers.corpora.stories import find_stories, read_stories
+
+__all__ = ["BadRow", "Fields", "parse_row", "read_corpus", "read_examples", "read_rows"]
+
+# When this many rows at the start all lack a usable text field, the fault is the file's.
+_ROWS_TO_FIND_FIELDS = 100
+
+
+class BadRow(NamedTuple):
+    """A row that cannot be read. `error` names the file, the place and the cause."""
+
+    id: str | int
+    error: str
+
+
+def read_corpus(path: str | os.PathLike[str], **fields: Unpack[Fields]) -> Iterator[Example]:
+    """The rows of a corpus file or folder, lazily. A bad row raises `InputError`.
+
+    Fields with usual names are found unaided. Name others with `text_field`, `reference_field`,
+    `id_field`, `query_field`, `language_field` and `domain_field`. For DUC, `duc_references` and
+    `duc_topics` locate what is outside the folder. A row without an id gets its number, from 1.
+    """
+    return read_examples(path, Purpose.READ, fields)
+
+
+def read_examples(
+    path: str | os.PathLike[str], purpose: Purpose, fields: Fields
+) -> Iterator[Example]:
+    """`read_corpus`, demanding of each row what `purpose` needs."""
+    parser = RowParser(purpose, fields)
+    for number, record in enumerate(_records(path, fields), 1):
+        try:
+            yield parser.parse(record.values, number)
+        except InputError as error:
+            raise InputError(f"{record.place}: {error}") from None
+
+
+def read_rows(path: str | os.PathLike[str], **fields: Unpack[Fields]) -> Iterator[Example | BadRow]:
+    """For summarizing: goes on past a bad row, and references never make a row bad."""
+    parser = RowParser(Purpose.SUMMARIZE, fields)
+    held: list[BadRow] | None = []
+    for number, record in enumerate(_records(path, fields), 1):
+        row: Example | BadRow
+        try:
+            row = parser.parse(record.values, number)
+        except InputError as error:
+            row = BadRow(parser.id_of(record.values, number), f"{record.place}: {error}")
+            if held is not None and isinstance(error, FieldError):
+                held.append(row)
+                if len(held) == _ROWS_TO_FIND_FIELDS:
+                    break
+                continue
+        if held is not None:
+            yield from held
+            held = None
+        yield row
+    if held:
+        raise InputError(held[0].error)
+
+
+def parse_row(row: Mapping[str, object], number: int, **fields: Unpack[Fields]) -> Example:
+    """One row, as `read_rows` reads it. `number` is its id if it has none."""
+    try:
+        return _parser_for(**fields).parse(row, number)
+    except InputError as error:
+        raise InputError(f"row {number}: {error}") from None
+
+
+@lru_cache(maxsize=8)
+def _parser_for(**fields: Unpack[Fields]) -> RowParser:
+    return RowParser(Purpose.SUMMARIZE, fields)
+
+
+def _records(path: str | os.PathLike[str], fields: Fields) -> Iterator[Record]:
+    location = Path(path)
+    references, topics = fields.get("duc_references"), fields.get("duc_topics")
+    try:
+        if stories := find_stories(location):
+            yield from read_stories(stories, location)
+        elif location.is_dir():
+            yield from read_duc(location, references, topics)
+        elif references or topics:
+            raise OptionError(f"{location}: --duc-references and --duc-topics need a DUC folder")
+        else:
+            yield from read_records(location, RowParser(Purpose.SUMMARIZE, fields).knows)
+    except OSError as error:
+        raise InputError(f"{error.filename or location}: {error.strerror or error}") from None
