@@ -1,5 +1,6 @@
 """The words that ROUGE counts."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
@@ -10,13 +11,16 @@ from typing import Any
 import Stemmer
 
 from excerpta.errors import MissingExtraError
+from excerpta.text.language import UNKNOWN, detect_language
 
-# Text of an unknown language gets the English stemmer, which leaves other scripts alone.
-UNKNOWN_LANGUAGE = "und"
-UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-
+_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+# Lower-cases letters, keeps digits and line ends, and makes a space of every other byte.
 _ASCII_WORDS = bytes(
-    ord(char.lower()) if char.isascii() and char.isalnum() else 32 for char in map(chr, range(256))
+    ord(char.lower() if char.isascii() and (char.isalnum() or char == "\n") else " ")
+    for char in map(chr, range(256))
+)
+_ENGLISH_WORD = re.compile(
+    r" (?:the|and|of|to|with|that|has|have|was|were|is|are|for|from|his|her|after|at|by|says) "
 )
 _LONGEST_UNSTEMMED = 3
 _MOST_REMEMBERED_STEMS = 200_000
@@ -29,10 +33,48 @@ def tokenize(text: str, *, stem: bool = True, language: str | None = None) -> li
     separator. With another language, or none, letters of every script count.
     """
     if language == "en" or text.isascii():
-        words = text.encode("ascii", "replace").translate(_ASCII_WORDS).decode().split()
+        words = _ascii_words(text).split()
     else:
         words = _unicode_words(text)
     return list(map(_stems_of(language).__getitem__, words)) if stem else words
+
+
+def tokenize_lines(text: str, stem: bool, language: str) -> list[list[str]]:
+    """`tokenize` for each line."""
+    if language == "en" or text.isascii():
+        lines = map(str.split, _ascii_words(text).split("\n"))
+    else:
+        lines = map(_unicode_words, text.split("\n"))
+    if not stem:
+        return list(lines)
+    stem_of = _stems_of(language).__getitem__
+    return [list(map(stem_of, words)) for words in lines]
+
+
+def scoring_language(references: str, source: str = "", declared: str | None = None) -> str:
+    """The language to score in. It never depends on the summary, so all systems are cut alike.
+
+    English drops letters outside ASCII, so it needs evidence. Without any, the answer is "und":
+    letters of every script count, and the English stemmer is used.
+    """
+    if declared and declared != "en":
+        return declared
+    if not references.isascii():
+        foreign = sum(char.isalpha() and not char.isascii() for char in references)
+        if 5 * foreign > sum(map(str.isalpha, references)):
+            language = detect_language(references)
+            return UNKNOWN if language == "en" else language
+    if declared:
+        return declared
+    sample = f" {references} {source[:1000]} "
+    if sample.count(" the ") >= 2 + len(sample) // 400:
+        return "en"
+    language = detect_language(sample)
+    return UNKNOWN if language == "en" and not _ENGLISH_WORD.search(sample.lower()) else language
+
+
+def _ascii_words(text: str) -> str:
+    return text.encode("ascii", "replace").translate(_ASCII_WORDS).decode()
 
 
 def _unicode_words(text: str) -> list[str]:
@@ -47,7 +89,7 @@ def _unicode_words(text: str) -> list[str]:
 def _unicode_patterns() -> tuple[Any, Any]:
     import regex
 
-    unspaced = rf"[[{UNSPACED_SCRIPTS}]&&\p{{L}}]"
+    unspaced = rf"[[{_UNSPACED_SCRIPTS}]&&\p{{L}}]"
     spaced = rf"[[\p{{L}}\p{{N}}]--{unspaced}]"
     # Soft hyphens and joiners stand inside words; a zero-width space stands between them.
     invisible = r"[[\p{Cf}\p{Variation_Selector}\u0640]--\u200b]"
@@ -73,7 +115,7 @@ def _stems_of(language: str | None) -> _Stems:
     if language == "en":
         irregular, porter = _irregular_forms(), Stemmer.Stemmer("porter", 0).stemWord
         return _Stems(lambda word: irregular.get(word) or porter(word))
-    if language is None or language == UNKNOWN_LANGUAGE:
+    if language is None or language == UNKNOWN:
         return _stems_of("en")
     try:
         return _Stems(Stemmer.Stemmer(language, 0).stemWord)

@@ -104,7 +104,7 @@ def _bodies(sgml: str) -> Iterator[str]:
         if re.search(r"<P[\s>]", body, re.I):
             paragraphs = re.split(r"</?P(?:\s[^>]*)?>", body, flags=re.I)
         else:
-            # Without <P>, a paragraph starts after an empty line, or is indented more than the rest.
+            # Without <P>, a paragraph follows an empty line or is indented past the margin.
             lines = [line for line in body.split("\n") if line.strip()]
             margin = min((len(line) - len(line.lstrip()) for line in lines), default=0)
             paragraphs = re.split(rf"\n\s*\n|\n[ \t]{{{margin + 1}}}", body)
