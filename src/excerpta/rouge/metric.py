@@ -1,22 +1,23 @@
 """The metric: its settings, and a summary's scores."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cache, partial
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
 
 from excerpta.document import Summary
 from excerpta.errors import InputError, OptionError
 from excerpta.rouge import overlap
 from excerpta.rouge.limits import first_bytes, first_words
-from excerpta.rouge.overlap import Overlap, Text
-from excerpta.rouge.tokens import scoring_language, tokenize_lines
+from excerpta.rouge.overlap import NATIVE, Overlap
+from excerpta.rouge.tokens import encode, scoring_language
 from excerpta.text.language import check_language
 
 # Goes up whenever a change to this package changes any score.
 _VERSION = 1
+_METRIC = re.compile(r"rouge(?:[1-9][0-9]{0,2}|L|Lsum|Lsent|SU[0-9]{1,3})")
+_SUMMARY_LEVEL = ("rougeL", "rougeLsum")
 _DUC_METRICS = ("rouge1", "rouge2", "rougeSU4")
 _PROTOCOLS: dict[str, dict[str, Any]] = {
     "f1": {},
@@ -57,7 +58,9 @@ class Rouge:
         if not self.metrics:
             raise OptionError("name at least one metric")
         for name in self.metrics:
-            _counter_for(name)
+            if not (isinstance(name, str) and _METRIC.fullmatch(name)):
+                choices = "rouge1, rouge2 (or any n), rougeL, rougeLsent or rougeSU4"
+                raise OptionError(f"unknown metric {name!r}: choose {choices}")
         if self.references not in ("average", "best"):
             raise OptionError(f"references must be average or best, not {self.references!r}")
         if self.measure not in Score._fields:
@@ -112,63 +115,54 @@ class Rouge:
             if not isinstance(text, str):
                 raise InputError(f"ROUGE scores a str, not {type(text).__name__}")
         language = check_language(language) if language else self.language
-        language = language or scoring_language(" ".join(texts))
-        ours = self._read(summary, language)
-        theirs = [self._read(text, language) for text in texts]
-        scores = {}
-        for name in self.metrics:
-            count = _counter_for(name)
-            if len(theirs) == 1:
-                matches, our_size, their_size = count(ours, theirs[0])
-            else:
-                matches, our_size, their_size = self._pool([count(ours, text) for text in theirs])
-            scores[name] = (
-                Score(
-                    matches / our_size, matches / their_size, 2 * matches / (our_size + their_size)
-                )
-                if matches
-                else Score(0.0, 0.0, 0.0)
+        language = language or self._detect(summary, " ".join(texts))
+        if len(texts) == 1 and self._native == self.metrics:
+            found = overlap.native_scorer(self._native)(
+                self._encode(texts[0], language), self._encode(summary, language)
             )
-        return scores
+            return {name: Score._make(found[NATIVE[name][0]]) for name in self.metrics}
+        overlaps = [self._overlaps(summary, text, language) for text in texts]
+        return {name: self._pool([each[name] for each in overlaps]) for name in self.metrics}
 
-    def _pool(self, overlaps: list[Overlap]) -> Overlap:
+    @cached_property
+    def _native(self) -> tuple[str, ...]:
+        unfit = _SUMMARY_LEVEL if self.byte_limit else ()
+        return tuple(name for name in self.metrics if name in NATIVE and name not in unfit)
+
+    def _detect(self, summary: str, references: str) -> str:
+        if not (self.stem or self.word_limit) and summary.isascii() and references.isascii():
+            return "en"  # Every language would give the same tokens.
+        return scoring_language(references)
+
+    def _encode(self, text: str, language: str, *, afresh: bool = False) -> str:
+        if self.word_limit:
+            text = "\n".join(first_words(text.strip().split("\n"), self.word_limit, language))
+        elif self.byte_limit:
+            text = "\n".join(first_bytes(text.strip().split("\n"), self.byte_limit, afresh=afresh))
+        return encode(text, self.stem, language)
+
+    def _overlaps(self, summary: str, reference: str, language: str) -> dict[str, Overlap]:
+        ours, theirs = self._encode(summary, language), self._encode(reference, language)
+        found = overlap.native_overlaps(self._native, ours, theirs) if self._native else {}
+        for name in set(self.metrics) - set(found):
+            if name in _SUMMARY_LEVEL:
+                longer = (
+                    self._encode(text, language, afresh=True) for text in (summary, reference)
+                )
+                found[name] = overlap.byte_limited_overlap(ours, theirs, *longer)
+            else:
+                units = overlap.skip_grams if "SU" in name else overlap.ngrams
+                size = int(name.removeprefix("rouge").removeprefix("SU"))
+                found[name] = overlap.unit_overlap(
+                    units(ours.split(), size), units(theirs.split(), size)
+                )
+        return found
+
+    def _pool(self, overlaps: list[Overlap]) -> Score:
         """As in Perl, "average" adds up the counts, and "best" goes by recall."""
         if self.references == "best":
-            return max(overlaps, key=lambda counts: counts[0] and counts[0] / counts[2])
-        matches, our_size, their_size = map(sum, zip(*overlaps, strict=True))
-        return matches, our_size, their_size
-
-    def _read(self, text: str, language: str) -> Text:
-        kept = text
-        if self.word_limit:
-            kept = "\n".join(first_words(text.strip().split("\n"), self.word_limit, language))
-        elif self.byte_limit:
-            kept = "\n".join(first_bytes(text.strip().split("\n"), self.byte_limit))
-        sentences = tokenize_lines(kept, self.stem, language)
-        tokens: list[str] = []
-        for sentence in sentences:
-            tokens += sentence
-        if self.byte_limit:
-            # A slip in the Perl script that published ROUGE-L figures carry.
-            lines = first_bytes(text.strip().split("\n"), self.byte_limit, afresh=True)
-            sentences = tokenize_lines("\n".join(lines), self.stem, language)
-        return Text(tokens, Counter(tokens), sentences)
-
-
-@cache
-def _counter_for(metric: str) -> Callable[[Text, Text], Overlap]:
-    named = {
-        "rouge1": overlap.word_overlap,
-        "rougeL": overlap.union_overlap,
-        "rougeLsum": overlap.union_overlap,
-        "rougeLsent": overlap.sequence_overlap,
-    }
-    if metric in named:
-        return named[metric]
-    if size := re.fullmatch(r"rouge([1-9][0-9]{0,3})", str(metric)):
-        return partial(overlap.ngram_overlap, int(size[1]))
-    if gap := re.fullmatch(r"rougeSU([0-9]{1,4})", str(metric)):
-        return partial(overlap.skip_overlap, int(gap[1]))
-    raise OptionError(
-        f"unknown metric {metric!r}: choose rouge1, rouge2 (any n), rougeL, rougeLsent or rougeSU4"
-    )
+            overlaps = [max(overlaps, key=lambda one: one.matches / max(one.reference_size, 1))]
+        matches, ours, theirs = map(sum, zip(*overlaps, strict=True))
+        if not matches:
+            return Score(0.0, 0.0, 0.0)
+        return Score(matches / ours, matches / theirs, 2 * matches / (ours + theirs))

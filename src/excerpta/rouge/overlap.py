@@ -1,136 +1,81 @@
-"""Counting what two token sequences share."""
+"""Counting what a summary and a reference share.
+
+A text here is lines of tokens from `tokens.encode`. rouge-score-rs counts the common metrics; it
+breaks ties between equally long subsequences as the Perl script does.
+"""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+from rouge_score_rs.rouge_scorer import RougeScorer, lcs_ind
+
+# Our names for the metrics that the library has, with its own and the size of their n-grams.
+NATIVE = {f"rouge{size}": (f"rouge{size}", size) for size in range(1, 10)} | {
+    "rougeL": ("rougeLsum", 1),
+    "rougeLsum": ("rougeLsum", 1),
+    "rougeLsent": ("rougeL", 1),
+}
 
 
-class Text(NamedTuple):
-    tokens: list[str]
-    counts: Counter[str]
-    sentences: list[list[str]]
+class Overlap(NamedTuple):
+    matches: int
+    summary_size: int
+    reference_size: int
 
 
-Overlap = tuple[int, int, int]
-"""The units that match, the summary's units, and the reference's."""
+@cache
+def native_scorer(metrics: tuple[str, ...]) -> Callable[[str, str], dict[str, Any]]:
+    """Takes the reference, then the summary, and answers under the library's names."""
+    names = dict.fromkeys(NATIVE[name][0] for name in metrics)
+    scorer: Any = RougeScorer
+    score: Callable[[str, str], dict[str, Any]] = scorer(list(names)).score
+    return score
 
 
-def _matches(
-    ours: Counter[str] | Counter[Hashable], theirs: Counter[str] | Counter[Hashable]
-) -> int:
-    matches = 0
-    for unit in ours.keys() & theirs.keys():
-        one, other = ours[unit], theirs[unit]
-        matches += one if one < other else other
-    return matches
-
-
-def _overlap(ours: Sequence[Hashable], theirs: Sequence[Hashable]) -> Overlap:
-    distinct = set(theirs)
-    if len(distinct) == len(theirs):
-        matches = len(distinct.intersection(ours))
-    else:
-        shared = distinct.intersection(ours).__contains__
-        matches = _matches(Counter(filter(shared, ours)), Counter(filter(shared, theirs)))
-    return matches, len(ours), len(theirs)
+def native_overlaps(metrics: tuple[str, ...], summary: str, reference: str) -> dict[str, Overlap]:
+    scores = native_scorer(metrics)(reference, summary)
+    ours, theirs = len(summary.split()), len(reference.split())
+    overlaps = {}
+    for metric in metrics:
+        name, size = NATIVE[metric]
+        our_size, their_size = max(ours - size + 1, 0), max(theirs - size + 1, 0)
+        overlaps[metric] = Overlap(round(scores[name].recall * their_size), our_size, their_size)
+    return overlaps
 
 
 def ngrams(tokens: list[str], size: int) -> list[tuple[str, ...]]:
-    if size > len(tokens):
-        return []
-    return list(zip(*[tokens[start:] for start in range(size)], strict=False))
+    return [tuple(tokens[start : start + size]) for start in range(len(tokens) - size + 1)]
 
 
-def word_overlap(summary: Text, reference: Text) -> Overlap:
-    return _matches(summary.counts, reference.counts), len(summary.tokens), len(reference.tokens)
-
-
-def ngram_overlap(size: int, summary: Text, reference: Text) -> Overlap:
-    """N-grams run on across the end of a sentence."""
-    return _overlap(ngrams(summary.tokens, size), ngrams(reference.tokens, size))
-
-
-def skip_overlap(gap: int, summary: Text, reference: Text) -> Overlap:
+def skip_grams(tokens: list[str], gap: int) -> list[tuple[str, ...]]:
     """Single words, and pairs with at most `gap` words between them."""
-
-    def units(tokens: list[str]) -> list[Hashable]:
-        # The Perl script leaves the last word out of the single words.
-        found: list[Hashable] = list(tokens[:-1])
-        for distance in range(1, min(gap + 2, len(tokens))):
-            found += zip(tokens, tokens[distance:], strict=False)
-        return found
-
-    return _overlap(units(summary.tokens), units(reference.tokens))
+    # The Perl script leaves the last word out of the single words.
+    units: list[tuple[str, ...]] = [(token,) for token in tokens[:-1]]
+    for distance in range(1, min(gap + 2, len(tokens))):
+        units += zip(tokens, tokens[distance:], strict=False)
+    return units
 
 
-def _bit_positions(sentences: list[list[str]]) -> tuple[dict[str, int], list[int]]:
-    """A bit for each token: the bits of each word, and those of each sentence.
+def unit_overlap(ours: list[tuple[str, ...]], theirs: list[tuple[str, ...]]) -> Overlap:
+    return Overlap((Counter(ours) & Counter(theirs)).total(), len(ours), len(theirs))
 
-    An unused bit after each sentence stops a carry, so all are worked on in one integer.
+
+def byte_limited_overlap(
+    summary: str, reference: str, longer_summary: str, longer_reference: str
+) -> Overlap:
+    """Summary-level ROUGE-L under a byte limit, with the slip that published figures carry.
+
+    The Perl script seeks subsequences in texts whose every line may reach the limit, and takes
+    recall over that longer reference. Only then does it cap the matches by the texts as cut.
     """
-    words: dict[str, int] = {}
-    spans = []
-    bit = 1
-    for sentence in sentences:
-        first = bit
-        for token in sentence:
-            words[token] = words[token] | bit if token in words else bit
-            bit += bit
-        spans.append(bit - first)
-        bit += bit
-    return words, spans
-
-
-# Both kinds of ROUGE-L hold a column of the longest-common-subsequence table in an integer, with
-# a zero bit wherever the length rises (Allison and Dix 1986; Hyyrö 2004).
-
-
-def sequence_overlap(summary: Text, reference: Text) -> Overlap:
-    """The longest common subsequence of the two texts, each taken as one sentence."""
-    words, (everything,) = _bit_positions([reference.tokens])
-    column = everything
-    for matching in filter(None, map(words.get, summary.tokens)):
-        moved = column & matching
-        column = ((column + moved) | (column - moved)) & everything
-    return (everything ^ column).bit_count(), len(summary.tokens), len(reference.tokens)
-
-
-def union_overlap(summary: Text, reference: Text) -> Overlap:
-    """Summary-level ROUGE-L: the reference's tokens that lie on a longest common subsequence of
-    their sentence with any of the summary's. Of equally long ones, Perl's is taken."""
-    words, spans = _bit_positions(reference.sentences)
-    everything = sum(spans)
-    marked = 0
-    for sentence in summary.sentences:
-        # For each column: the rows that match, and the rows at which a walk back must stop.
-        steps = []
-        column, rises, changed = everything, 0, False
-        for matching in map(words.get, sentence):
-            if matching:
-                moved = column & matching
-                column = ((column + moved) | (column - moved)) & everything
-                rises = everything ^ column
-                steps.append((matching, matching | rises))
-                changed = True
-            elif changed:
-                steps.append((0, rises))
-                changed = False
-        steps.reverse()
-        for rows in spans:
-            for matching, stops in steps:
-                if not (ahead := stops & rows):
-                    break
-                row = 1 << ahead.bit_length() - 1
-                if matching & row:
-                    marked |= row
-                    rows &= row - 1
-                else:
-                    rows &= row + row - 1
-    # No word matches more often than either text has it.
-    matches = 0
-    ours, theirs = summary.counts, reference.counts
-    for word in ours.keys() & theirs.keys():
-        if bits := marked & words.get(word, 0):
-            count = bits.bit_count()
-            matches += 1 if count == 1 else min(count, ours[word], theirs[word])
-    return matches, len(summary.tokens), everything.bit_count()
+    sentences = [line.split() for line in longer_summary.split("\n")]
+    marked: Counter[str] = Counter()
+    indexes_of: Any = lcs_ind
+    for tokens in map(str.split, longer_reference.split("\n")):
+        union = {index for sentence in sentences for index in indexes_of(tokens, sentence)}
+        marked.update(tokens[index] for index in union)
+    ours = Counter(summary.split())
+    matches = (marked & ours & Counter(reference.split())).total()
+    return Overlap(matches, ours.total(), len(longer_reference.split()))

@@ -39,16 +39,16 @@ def tokenize(text: str, *, stem: bool = True, language: str | None = None) -> li
     return list(map(_stems_of(language).__getitem__, words)) if stem else words
 
 
-def tokenize_lines(text: str, stem: bool, language: str) -> list[list[str]]:
-    """`tokenize` for each line."""
-    if language == "en" or text.isascii():
-        lines = map(str.split, _ascii_words(text).split("\n"))
-    else:
-        lines = map(_unicode_words, text.split("\n"))
+def encode(text: str, stem: bool, language: str) -> str:
+    """Each line's tokens, spelled in a-z and 0-9 alone: rouge-score-rs would drop the rest."""
+    if language != "en":
+        lines = (tokenize(line, stem=stem, language=language) for line in text.split("\n"))
+        return "\n".join(" ".join(f"x{token.encode().hex()}" for token in line) for line in lines)
+    words = _ascii_words(text)
     if not stem:
-        return list(lines)
-    stem_of = _stems_of(language).__getitem__
-    return [list(map(stem_of, words)) for words in lines]
+        return words
+    stems = map(_stems_of("en").__getitem__, words.replace("\n", " | ").split())
+    return " ".join(stems).replace("|", "\n")
 
 
 def scoring_language(references: str, source: str = "", declared: str | None = None) -> str:
@@ -134,5 +134,6 @@ def _irregular_forms() -> dict[str, str]:
     for word_class in ("noun", "adv", "verb", "adj"):
         for line in (folder / f"{word_class}.exc").read_text("ascii").splitlines():
             inflected, base, *_ = line.split()
-            forms[inflected] = base
+            if inflected.isalpha():
+                forms[inflected] = "".join(filter(str.isalpha, base))
     return forms
