@@ -22,3 +22,11 @@ def budget_options(command: Callable[..., Any]) -> Callable[..., Any]:
         return command(budget=Budget(**limits), **options)
 
     return with_budget
+
+
+redundancy_option = click.option(
+    "--redundancy",
+    type=click.Choice(["auto", "none", "trigram", "cosine"]),
+    default="auto",
+    help="Skip sentences that repeat a pick by this rule; auto is the model's own.",
+)

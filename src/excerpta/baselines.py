@@ -1,0 +1,75 @@
+"""Summarizers that need no training: lead, LexRank and random."""
+
+import zlib
+from collections.abc import Callable
+
+import numpy as np
+
+from excerpta.selection.concepts import Doubles
+from excerpta.selection.settings import Scores, SelectionSettings
+from excerpta.text.batch import TextBatch
+from excerpta.text.tokens import Vocabulary
+
+_DAMPING = 0.85
+
+
+def _lead(batch: TextBatch, sentences: slice) -> Doubles:
+    """Of several documents: every first sentence, then every second, and so on."""
+    return 1 / (2.0 + batch.sentence_indexes[sentences])
+
+
+def _random(batch: TextBatch, sentences: slice) -> Doubles:
+    # Seeded by the text, so that a run repeats.
+    seed = zlib.crc32(" ".join(batch.sentences[sentences]).encode("utf-8", "replace"))
+    return np.random.default_rng(seed).random(sentences.stop - sentences.start)
+
+
+def _lexrank(batch: TextBatch, sentences: slice) -> Doubles:
+    """Continuous LexRank (Erkan and Radev 2004), with IDF over the set's own sentences.
+
+    The cosine matrix is X·Xᵀ for the unit TF-IDF rows X, so multiplying by it in two steps keeps
+    time and memory linear.
+    """
+    count = sentences.stop - sentences.start
+    words = slice(batch.sentence_bounds[sentences.start], batch.sentence_bounds[sentences.stop])
+    stems = np.unique(batch.keys[words], return_inverse=True)[1]
+    owners = batch.sentence_of_word[words] - sentences.start
+    cells, frequency = np.unique(stems * count + owners, return_counts=True)
+    stem, sentence = np.divmod(cells, count)
+    weight = frequency * np.log((count + 1) / np.bincount(stem))[stem]
+    weight /= np.sqrt(np.bincount(sentence, weight**2))[sentence]
+
+    def times_cosines(vector: Doubles) -> Doubles:
+        by_stem = np.bincount(stem, weight * vector[sentence])
+        # Less each sentence's vote for itself.
+        return np.maximum(np.bincount(sentence, weight * by_stem[stem]) - vector, 0)
+
+    degree = np.maximum(times_cosines(np.ones(count)), 1e-6)
+    rank = np.full(count, 1 / count)
+    for _ in range(100):
+        previous, rank = rank, (1 - _DAMPING) / count + _DAMPING * times_cosines(rank / degree)
+        if np.abs(rank - previous).sum() < 1e-5:
+            break
+    return rank / (rank + 1 / count)
+
+
+BASELINES: dict[str, Callable[[TextBatch, slice], Doubles]] = {
+    "lead": _lead,
+    "lexrank": _lexrank,
+    "random": _random,
+}
+
+
+class Baseline:
+    """The method as published: it holds back no clutter, and ignores headings."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.vocabulary = Vocabulary()
+        self.settings = SelectionSettings(readable=False)
+
+    def score(self, batch: TextBatch) -> Scores:
+        bounds = batch.set_sentence_bounds.tolist()
+        rank = BASELINES[self.name]
+        scores = [rank(batch, slice(*bounds[n : n + 2])) for n in range(len(batch))]
+        return Scores(np.concatenate(scores).astype(np.float32))

@@ -1,0 +1,179 @@
+"""The forward pass in NumPy, for word-table models. `training.network` is its twin in torch."""
+
+from collections.abc import Iterator
+from itertools import count, pairwise, takewhile
+
+import numpy as np
+
+from excerpta.model import features
+from excerpta.model.folder import StoredModel
+from excerpta.model.layers import BiLstm, Convolution, Linear, product, relu, sigmoid
+from excerpta.model.recipe import Recipe
+from excerpta.selection.settings import Scores
+from excerpta.text.batch import Passage, TextBatch
+from excerpta.text.tokens import Floats
+
+# Words are taken this many at a time, so that a layer's output is still in the cache for the next.
+_TILE_WORDS = 1500
+
+
+def runs_on_numpy(recipe: Recipe) -> bool:
+    return (
+        not recipe.embedding.encoder
+        and recipe.position.kind != "sinusoid"
+        and recipe.document.kind != "transformer"
+        and recipe.decoder.kind != "pointer"
+        and not recipe.reinforcement.epochs
+    )
+
+
+class NumpyNetwork:
+    def __init__(self, model: StoredModel) -> None:
+        recipe, weights = model.recipe, model.weights
+        self.vocabulary, self.settings = model.vocabulary, recipe.selection
+        self._recipe = recipe
+        self._idf = weights["idf"]
+        self._table, self._feature_matrix = _fold_input_layer(model)
+        windows = () if recipe.sentence.kind == "mean" else recipe.sentence.windows
+        self._gap = max(windows, default=0) // 2
+        self._margin = Convolution.margin(max(windows, default=0))
+        self._views = [
+            [
+                Convolution(weights, f"sentence.views.{view}.{layer}", window)
+                for layer in range(recipe.sentence.layers)
+            ]
+            for view, window in enumerate(windows)
+        ]
+        self._buckets = weights.get("document.buckets.weight")
+        self._entry = Linear(weights, "document.entry") if recipe.embedding.features else None
+        layers = recipe.document.layers if recipe.document.kind == "bilstm" else 0
+        self._lstm = [BiLstm(weights, f"document.lstm.{layer}") for layer in range(layers)]
+        self._joint = Linear(weights, "heads.joint") if recipe.decoder.intermediate else None
+        names = takewhile(lambda n: f"{n}.weight" in weights, map("heads.views.{}".format, count()))
+        self._view_heads = [Linear(weights, name) for name in names]
+        blend = np.exp(weights["heads.blend"])
+        self._blend = blend / blend.sum()
+        self._slopes = weights.get("coverage.slopes")
+        if recipe.decoder.kind == "coverage":
+            self._word_layer = Linear(weights, "coverage.word")
+            self._context = Linear(weights, "coverage.context")
+            self._concepts = Linear(weights, "coverage.concepts")
+        # Weights of the wrong shape should fail at loading, not on a user's text.
+        self.score(TextBatch([[Passage(["a b"], self.vocabulary.language)]], self.vocabulary))
+
+    def score(self, batch: TextBatch) -> Scores:
+        foreign = features.foreign_documents(batch)
+        found = features.extract(batch, self._idf, foreign) if self._entry else None
+        covers = self._recipe.decoder.kind == "coverage"
+        pooled, word_terms = [], []
+        for tile in _tiles(batch):
+            words, vectors = self._encode_sentences(batch, tile, found)
+            pooled.append(vectors)
+            if covers:
+                word_terms.append(product(words, self._word_layer.matrix))
+        vectors = np.concatenate(pooled)
+
+        position = np.zeros((len(vectors), 0), np.float32)
+        if self._buckets is not None:
+            position = self._buckets[features.position_buckets(batch)]
+        states = np.concatenate([vectors, position], 1)
+        if self._entry is not None and found is not None:
+            states = relu(self._entry(np.concatenate([states, found.sentences.T], 1)))
+        if self._lstm:
+            windows = features.window_bounds(batch, self._recipe.document.window)
+            context = states
+            for layer in self._lstm:
+                context = layer(context, windows)
+            states = np.concatenate([states, context], 1) if self._entry else context
+
+        views = np.split(vectors, max(1, len(self._view_heads)), 1)
+        logits = [
+            head(np.concatenate([view, position], 1))
+            for head, view in zip(self._view_heads, views, strict=False)
+        ]
+        members = sigmoid(
+            np.concatenate(logits + ([self._joint(states)] if self._joint else []), 1)
+        )
+        return Scores(
+            sentences=(members * self._blend).sum(1),
+            rarity=features.word_rarity(batch, self._idf, foreign) if covers else None,
+            views=members[:, : len(logits)] if logits else None,
+            vectors=vectors,
+            coverage=self._cover(batch, word_terms, states) if covers else None,
+            length_slopes=self._slopes,
+        )
+
+    def _encode_sentences(
+        self, batch: TextBatch, tile: slice, found: features.Features | None
+    ) -> tuple[Floats, Floats]:
+        """The states of the words of these sentences, and the sentences' vectors."""
+        bounds = batch.sentence_bounds[tile.start : tile.stop + 1]
+        span = slice(bounds[0], bounds[-1])
+        words = self._table.take(batch.rows[span], 0)
+        if found is not None and self._feature_matrix is not None:
+            words += product(found.words[:, span].T, self._feature_matrix)
+        elif found is not None:
+            words = np.concatenate([words, found.words[:, span].T], 1)
+        if self._recipe.embedding.project:
+            relu(words)
+        if self._views:
+            sentences = batch.sentence_of_word[span] - tile.start
+            words = self._convolve(words, np.arange(len(words)) + (sentences + 1) * self._gap)
+        starts = bounds[:-1] - bounds[0]
+        if self._recipe.sentence.pooling == "max" and self._views:
+            return words, np.maximum.reduceat(words, starts)
+        sizes = batch.sentence_sizes[tile, None].astype(np.float32)
+        return words, np.add.reduceat(words, starts) / sizes
+
+    def _convolve(self, words: Floats, slots: np.ndarray) -> Floats:
+        length = int(slots[-1]) + 1
+        row = np.zeros((length + self._margin, words.shape[1]), np.float32)
+        row[slots] = words
+        gaps = np.ones(len(row), np.bool_)
+        gaps[slots] = False
+        views = []
+        for layers in self._views:
+            hidden = layers[0](row, length)
+            for layer in layers[1:]:
+                hidden[gaps] = 0
+                hidden = layer(hidden, length)
+            views.append(hidden.take(slots, 0))
+        joined = np.concatenate(views, 1)
+        if self._recipe.sentence.residual:
+            joined += words
+        return joined
+
+    def _cover(self, batch: TextBatch, word_terms: list[Floats], states: Floats) -> Floats:
+        context = self._context(states) + self._word_layer.bias
+        logits = []
+        for tile, hidden in zip(_tiles(batch), word_terms, strict=True):
+            hidden += np.repeat(context[tile], batch.sentence_sizes[tile], 0)
+            logits.append(self._concepts(relu(hidden)))
+        return np.concatenate(logits)
+
+
+def _tiles(batch: TextBatch) -> Iterator[slice]:
+    marks = np.arange(0, batch.sentence_bounds[-1], _TILE_WORDS)
+    starts = np.searchsorted(batch.sentence_bounds, marks).tolist()
+    return (slice(*edge) for edge in pairwise(sorted({*starts, len(batch.sentences)})))
+
+
+def _fold_input_layer(model: StoredModel) -> tuple[Floats, Floats | None]:
+    """Multiply the word table through the input layer once, so that a word costs a look-up."""
+    weights, embedding = model.weights, model.recipe.embedding
+    table = weights["words.table.weight"]
+    if len(table) != len(model.vocabulary):
+        raise ValueError("the word table and the vocabulary differ in length")
+    extra = weights.get("words.extra.weight", np.zeros((1, 0), np.float32))
+    extra_rows = np.minimum(np.arange(len(table)), len(extra) - 1)
+    if not embedding.project:
+        return np.concatenate([table, extra[extra_rows]], 1), None
+    layer = Linear(weights, "words.project")
+    for_table, for_extra, for_features = np.split(
+        layer.matrix, np.cumsum([table.shape[1], extra.shape[1]])
+    )
+    folded = table @ for_table
+    rest = extra @ for_extra + layer.bias
+    folded[: len(extra)] += rest
+    folded[len(extra) :] += rest[-1]
+    return folded, for_features if embedding.features else None

@@ -1,0 +1,15 @@
+"""What a summarizer needs of a model."""
+
+from typing import Protocol
+
+from excerpta.selection.settings import Scores, SelectionSettings
+from excerpta.text.batch import TextBatch
+from excerpta.text.tokens import Vocabulary
+
+
+class Scorer(Protocol):
+    vocabulary: Vocabulary
+    settings: SelectionSettings
+
+    def score(self, batch: TextBatch) -> Scores:
+        """A set's scores must not depend on the other sets of the batch."""

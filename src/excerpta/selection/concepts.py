@@ -1,0 +1,109 @@
+"""What each word and word pair is worth: the chance that a human summary has it too."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from excerpta.selection.settings import COUNT_LEVELS, USUAL_REFERENCE_WORDS
+from excerpta.text.batch import Groups, TextBatch, bounds_of, owners_of, ranges
+from excerpta.text.tokens import Floats, Ints
+
+Doubles = NDArray[np.float64]
+
+_MOST_REPEATS = 64
+
+
+def _interpolation() -> tuple[Ints, Doubles]:
+    """For the k-th use of a word, the level below it and how far it is to the next, in log k."""
+    place = np.log2(np.arange(1, _MOST_REPEATS + 1))
+    below = np.minimum(place.astype(np.int64), len(COUNT_LEVELS) - 2)
+    return below, place - below
+
+
+_LEVEL_BELOW, _PAST_LEVEL = _interpolation()
+
+
+class Mentions(NamedTuple):
+    """The words and pairs of the candidates, laid out so that a gain is one look-up.
+
+    A concept has one slot for each of its mentions; slot k holds the worth of its k-th use. A
+    mention's gain is `worth[slot + uses[concept]]`. Concepts with one mention never interact, so
+    they are summed beforehand into `own_worth`.
+    """
+
+    bounds: Ints  # the mentions of each candidate
+    concepts: Ints
+    slots: Ints
+    worth: Floats
+    repeats_pair: Floats  # 1 for each slot of a pair but its first
+    own_worth: Doubles
+    set_of_concept: Ints
+
+
+class Concepts:
+    """The odds of every word and pair of a batch, for references of the given lengths."""
+
+    def __init__(self, batch: TextBatch, logits: Floats, slopes: Floats, lengths: Doubles) -> None:
+        self._batch = batch
+        odds = np.exp(np.clip(logits.T, -30, 15, order="C"))
+        self._word_odds = np.stack([np.bincount(batch.words.of, level) for level in odds[:-1]])
+        self._pair_odds = np.bincount(batch.pairs.of, odds[-1] * ~batch.ends_sentence)
+        self._scales = (lengths / USUAL_REFERENCE_WORDS) ** slopes[:, None]
+
+    def sentence_worth(self, pair_weight: float) -> Doubles:
+        """Roughly what each sentence would add to a summary that has begun."""
+        batch = self._batch
+        counts = batch.words.sizes[batch.words.of]
+        word_odds = self._word_odds[0, batch.words.of] * self._scales[0, batch.set_of_word]
+        pair_odds = self._pair_odds[batch.pairs.of] * self._scales[-1, batch.set_of_word]
+        # A word that many sentences have will probably be there already.
+        worth = word_odds / (1 + word_odds) / counts**0.25
+        worth += pair_weight * pair_odds / (1 + pair_odds)
+        return np.add.reduceat(worth, batch.sentence_bounds[:-1])
+
+    def mentions(self, candidates: Ints, pair_weight: float) -> Mentions:
+        """`candidates` are sentences of the batch, set after set."""
+        batch = self._batch
+        sizes = batch.sentence_sizes[candidates]
+        places = ranges(batch.sentence_bounds[candidates], sizes)
+        word_count = len(batch.words)
+        keys = np.stack([batch.words.of[places], batch.pairs.of[places] + word_count], 1).ravel()
+        bounds = bounds_of(2 * sizes)
+        owner = owners_of(bounds)
+        sets = batch.set_of_sentence[candidates][owner]
+        groups = Groups.by(keys, sets)
+
+        slot_key, slot_set = keys[groups.order], sets[groups.order]
+        use = groups.ranks[groups.order]
+        words = int(np.searchsorted(slot_key, word_count))
+        worth = np.empty(len(keys), np.float32)
+        worth[:words] = self._word_worth(slot_key[:words], slot_set[:words], use[:words])
+        odds = self._pair_odds[slot_key[words:] - word_count] * self._scales[-1, slot_set[words:]]
+        worth[words:] = pair_weight * odds / (1 + odds) * (use[words:] == 0)
+        repeats_pair = ((use > 0) & (slot_key >= word_count)).astype(np.float32)
+
+        slots = groups.bounds[groups.of] + groups.within(owner).ranks
+        shared = groups.sizes[groups.of] > 1
+        shared[bounds[:-1]] = True  # so that no candidate is left without mentions
+        kept = np.zeros(len(groups), np.bool_)
+        kept[groups.of[shared]] = True
+        return Mentions(
+            bounds=bounds_of(np.add.reduceat(shared, bounds[:-1], dtype=np.int64)),
+            concepts=(np.cumsum(kept) - 1)[groups.of[shared]],
+            slots=slots[shared],
+            worth=worth,
+            repeats_pair=repeats_pair,
+            own_worth=np.bincount(owner, worth[slots] * ~shared),
+            set_of_concept=sets[groups.firsts[kept]],
+        )
+
+    def _word_worth(self, words: Ints, sets: Ints, use: Ints) -> Doubles:
+        use = np.minimum(use, _MOST_REPEATS - 1)
+        level = _LEVEL_BELOW[use]
+        odds: Doubles = self._word_odds[level, words] * self._scales[level, sets]
+        between = np.flatnonzero(use > 1)
+        above = level[between] + 1
+        next_odds = self._word_odds[above, words[between]] * self._scales[above, sets[between]]
+        odds[between] *= np.minimum(next_odds / odds[between], 1) ** _PAST_LEVEL[use[between]]
+        return odds / (1 + odds)

@@ -1,0 +1,68 @@
+"""How much each sentence has to do with a question."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from excerpta.selection.concepts import Doubles
+from excerpta.text.batch import TextBatch
+from excerpta.text.tokens import scan, stem_keys
+
+# The words of asking. "Summarize the whole meeting" names no subject, and so changes nothing.
+_ASKING = frozenset(
+    "a an the of to in on at for by with from about as and or s is are was were be been do does "
+    "did has have had can could would should will what which who whom when where why how it its "
+    "this that these those there their they them me my us we you i please tell give describe "
+    "explain summarize summarise summary overview discuss discussed discussing discussion "
+    "discussions talk talked talking say said think thought mention mentioned regarding".split()
+)
+_WHOLE_TEXT = frozenset(
+    "whole entire overall general main major key meeting meetings document documents text article "
+    "paper report topic topics point points idea ideas focus gist happened purpose subject "
+    "content contents group team all".split()
+)
+_MOST_TERMS = 64
+_REACH = 12.0
+
+
+class Relevance(NamedTuple):
+    """Both run from 0 to 1, for the sentences of one set."""
+
+    own: Doubles  # the sentence's BM25
+    around: Doubles  # how much of the question its part of the document covers
+
+
+def relevance(batch: TextBatch, number: int, query: str) -> Relevance | None:
+    """For set `number`; None if the query names nothing that the text has."""
+    words = [word for word in scan([query]).words if word not in _ASKING]
+    if _WHOLE_TEXT.issuperset(words):
+        return None
+    passages = batch.passages[batch.set_bounds[number] : batch.set_bounds[number + 1]]
+    languages = sorted({passage.language for passage in passages})
+    codes = np.concatenate([batch.vocabulary.encode(words, language) for language in languages])
+    first, last = batch.set_sentence_bounds[number : number + 2]
+    in_set = slice(batch.sentence_bounds[first], batch.sentence_bounds[last])
+    keys, sentence_of_word = batch.keys[in_set], batch.sentence_of_word[in_set] - first
+    asked = np.flatnonzero(np.isin(keys, stem_keys(codes)))
+    if not len(asked):
+        return None
+
+    count, sizes = last - first, batch.sentence_sizes[first:last]
+    length_norm = 1.2 * (0.5 + 0.5 * sizes / sizes.mean())
+    # With a kernel's radius between documents, a match is felt only in its own.
+    radius = int(3 * _REACH)
+    kernel = np.exp(-np.abs(np.arange(-radius, radius + 1)) / _REACH)
+    documents = batch.document_of_sentence[first:last]
+    slots = np.arange(count) + radius * (documents - documents[0] + 1)
+    terms, uses = np.unique(keys[asked], return_counts=True)
+    own, around = np.zeros((2, count))
+    for term in terms[np.argsort(uses, kind="stable")[:_MOST_TERMS]]:
+        matches = np.bincount(sentence_of_word[asked[keys[asked] == term]], minlength=count)
+        found = np.count_nonzero(matches)
+        idf = np.log(1 + (count - found + 0.5) / (found + 0.5))
+        own += idf * matches / (matches + length_norm)
+        row = np.zeros(slots[-1] + radius + 1)
+        row[slots] = matches > 0
+        nearby = np.convolve(row, kernel, "same")[slots]
+        around += idf * nearby / (nearby + 1.5)
+    return Relevance(own / own.max(), around / around.max())

@@ -1,0 +1,244 @@
+"""From texts to summaries: split, score, select."""
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from excerpta.baselines import BASELINES, Baseline
+from excerpta.document import Budget, Document, Example, Shading, Source, Summary
+from excerpta.errors import ExcerptaWarning, InputError, ModelError, OptionError
+from excerpta.extras import require_extra
+from excerpta.model.folder import find_model, read_model
+from excerpta.model.network import NumpyNetwork, runs_on_numpy
+from excerpta.model.scorer import Scorer
+from excerpta.selection.select import Choice, select
+from excerpta.selection.settings import Request, SelectionSettings
+from excerpta.text.batch import Passage, TextBatch
+from excerpta.text.language import check_language
+from excerpta.text.outline import Outline, outline
+from excerpta.text.tokens import Floats
+
+Row = Source | Example | Mapping[str, Any]
+
+# Enough text to spread NumPy's cost per call, and little enough to stay in the cache.
+_BATCH_CHARS, _BATCH_ROWS = 200_000, 128
+_REDUNDANCY = ("auto", "none", "trigram", "cosine")
+
+
+class _Job(NamedTuple):
+    documents: tuple[Document, ...]
+    numbers: list[int]  # where each of the request's outlines stands among the documents
+    request: Request
+
+
+class Summarizer:
+    """A loaded model. It pickles, and is safe to share between threads. Get one from `load`."""
+
+    def __init__(self, name: str, scorer: Scorer, settings: SelectionSettings) -> None:
+        self.name = name
+        self._scorer = scorer
+        self._settings = settings
+
+    def __repr__(self) -> str:
+        return f"Summarizer.load({self.name!r})"
+
+    @classmethod
+    def load(
+        cls, model: str | os.PathLike[str] = "default", *, redundancy: str = "auto"
+    ) -> "Summarizer":
+        """Load a bundled model, a baseline or a model folder.
+
+        `redundancy` is "none", "trigram" or "cosine", or "auto" for the model's own rule.
+        """
+        if redundancy not in _REDUNDANCY:
+            raise OptionError(f"redundancy must be one of {', '.join(_REDUNDANCY)}")
+        if not isinstance(model, str | os.PathLike):
+            raise ModelError(f"a model is a name or a folder, not {type(model).__name__}")
+        scorer = _load_scorer(model if isinstance(model, str) else Path(model))
+        changes: dict[str, Any] = {} if redundancy == "auto" else {"redundancy": redundancy}
+        return cls(os.fspath(model), scorer, replace(scorer.settings, **changes))
+
+    def summarize(
+        self,
+        source: Source,
+        *,
+        sentences: int | None = None,
+        words: int | None = None,
+        chars: int | None = None,
+        ratio: float | None = None,
+        query: str | None = None,
+        language: str | None = None,
+    ) -> Summary:
+        """Summarize a text, a document or several as one set, within at most one budget."""
+        budget = Budget(sentences=sentences, words=words, chars=chars, ratio=ratio)
+        return self._run([self._prepare(source, budget, query, language)])[0]
+
+    def summarize_many(
+        self,
+        rows: Iterable[Row],
+        *,
+        sentences: int | None = None,
+        words: int | None = None,
+        chars: int | None = None,
+        ratio: float | None = None,
+        query: str | None = None,
+        language: str | None = None,
+    ) -> Iterator[Summary]:
+        """One summary a row: lazily, in order, and much faster than one call for each.
+
+        A row is a source, an `Example` or a corpus row. Its own query and language come first.
+        """
+        budget = Budget(sentences=sentences, words=words, chars=chars, ratio=ratio)
+        if isinstance(rows, str | Document | Mapping) or not isinstance(rows, Iterable):
+            raise InputError("summarize_many takes a series of rows; for one text, use summarize")
+        return self._stream(rows, budget, query, language)
+
+    def _stream(
+        self, rows: Iterable[Row], budget: Budget, query: str | None, language: str | None
+    ) -> Iterator[Summary]:
+        jobs: list[_Job] = []
+        size = 0
+        for number, row in enumerate(rows, 1):
+            try:
+                jobs.append(self._prepare(_parsed(row, number), budget, query, language))
+            except (InputError, OptionError):
+                yield from self._run(jobs)
+                raise
+            size += sum(len(document.text) for document in jobs[-1].documents)
+            if size >= _BATCH_CHARS or len(jobs) >= _BATCH_ROWS:
+                yield from self._run(jobs)
+                jobs, size = [], 0
+        yield from self._run(jobs)
+
+    def _prepare(
+        self, source: Source | Example, budget: Budget, query: str | None, language: str | None
+    ) -> _Job:
+        if isinstance(source, Example):
+            query, language = source.query or query, source.language or language
+            source = source.documents
+        if not isinstance(query, str | None):
+            raise OptionError(f"a query must be a str, not {type(query).__name__}")
+        if not isinstance(language, str | None):
+            raise OptionError(f"a language must be a str, not {type(language).__name__}")
+        language = check_language(language) if language else None
+        documents = _documents_of(source)
+        outlines = [outline(document, language) for document in documents]
+        if not any(parts.sentences for parts in outlines):
+            outlines = [parts.with_headings_as_prose() for parts in outlines]
+        numbers = [number for number, parts in enumerate(outlines) if parts.sentences]
+        if isinstance(self._scorer, Baseline):
+            outlines = [replace(parts, headings=[]) for parts in outlines]
+            query = query if self._scorer.name == "lexrank" else None
+        if self.name != "lead" or not isinstance(self._scorer, Baseline):
+            # In an order of their own, so that the order given cannot change the picks.
+            numbers.sort(key=lambda number: documents[number].text)
+        return _Job(documents, numbers, Request([outlines[n] for n in numbers], budget, query))
+
+    def _run(self, jobs: Sequence[_Job]) -> list[Summary]:
+        requests = [job.request for job in jobs if job.numbers]
+        results: Iterator[tuple[Choice, Floats | None]] = iter(())
+        if requests:
+            sets = [[Passage(o.sentences, o.language) for o in r.outlines] for r in requests]
+            batch = TextBatch(sets, self._scorer.vocabulary)
+            scores = self._scorer.score(batch)
+            views: Sequence[Floats | None] = [None] * len(requests)
+            if scores.views is not None:
+                views = np.split(scores.views, batch.set_sentence_bounds[1:-1])
+            results = zip(select(batch, scores, requests, self._settings), views, strict=True)
+        return [
+            _summary(job, *next(results)) if job.numbers else Summary((), job.documents)
+            for job in jobs
+        ]
+
+
+def _load_scorer(model: str | Path) -> Scorer:
+    if isinstance(model, str) and model in BASELINES:
+        return Baseline(model)
+    folder = find_model(model, tuple(BASELINES))
+    stored = read_model(folder)
+    try:
+        if runs_on_numpy(stored.recipe):
+            return NumpyNetwork(stored)
+        require_extra("train", "torch", f"the model {model}")
+        from excerpta.training.scorer import TorchScorer
+
+        return TorchScorer.from_stored(stored)
+    except (KeyError, ValueError, RuntimeError) as error:
+        cause = str(error).splitlines()[0]
+        raise ModelError(f"{folder}: the weights do not fit the recipe: {cause}") from error
+
+
+def _parsed(row: Row, number: int) -> Source | Example:
+    if not isinstance(row, Mapping):
+        return row
+    from excerpta.readers.corpora import parse_row
+
+    return parse_row(row, number)
+
+
+def _documents_of(source: Source) -> tuple[Document, ...]:
+    is_series = isinstance(source, Iterable) and not isinstance(source, str | bytes | Mapping)
+    items: list[Any] = list(source) if is_series and isinstance(source, Iterable) else [source]
+    for item in items:
+        if not isinstance(item, str | Document):
+            advice = "; open a file with read(path)" if isinstance(item, os.PathLike) else ""
+            raise InputError(f"expected a str or a Document, not {type(item).__name__}{advice}")
+    return tuple(Document(item) if isinstance(item, str) else item for item in items)
+
+
+def _summary(job: _Job, choice: Choice, views: Floats | None) -> Summary:
+    if choice.over_budget:
+        message = "no sentence fits the budget, so the best one is given whole"
+        warnings.warn(message, ExcerptaWarning, stacklevel=5)
+    scores: list[float] = choice.scores.round(4).tolist()
+    shading = [Shading((), (), ())] * len(job.documents)
+    ranks = {index: rank for rank, index in enumerate(choice.picks)}
+    waiting = sorted(ranks, reverse=True)
+    picked = []
+    first = 0
+    parts: Outline
+    for number, parts in zip(job.numbers, job.request.outlines, strict=True):
+        last = first + len(parts.sentences)
+        shading[number] = Shading(parts.starts, parts.ends, scores[first:last])
+        while waiting and waiting[-1] < last:
+            index = waiting.pop()
+            span = parts.starts[index - first], parts.ends[index - first]
+            own = None if views is None else tuple(round(v, 4) for v in views[index].tolist())
+            picked.append((ranks[index], parts.locate(span, number, scores[index], own)))
+        first = last
+    picked.sort(key=lambda pick: (pick[1].document, pick[1].start))
+    return Summary(
+        tuple(sentence for _, sentence in picked),
+        job.documents,
+        _shading=tuple(shading),
+        _pick_order=tuple(sorted(range(len(picked)), key=lambda place: picked[place][0])),
+    )
+
+
+@cache
+def _default_summarizer() -> Summarizer:
+    return Summarizer.load()
+
+
+def summarize(
+    source: Source,
+    *,
+    sentences: int | None = None,
+    words: int | None = None,
+    chars: int | None = None,
+    ratio: float | None = None,
+    query: str | None = None,
+    language: str | None = None,
+) -> Summary:
+    """Summarize a text, a document or several with the default model.
+
+    Give at most one budget; with none, the model chooses the length. A `str` is always text.
+    """
+    budget = Budget(sentences=sentences, words=words, chars=chars, ratio=ratio).as_keywords()
+    return _default_summarizer().summarize(source, query=query, language=language, **budget)

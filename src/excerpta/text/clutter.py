@@ -1,0 +1,91 @@
+"""Lines that are not worth a reader's time: bylines, credits, captions and fragments."""
+
+import re
+
+from excerpta.text.sentences import CLOSERS, FINAL_MARKS
+
+_OPENS_AS_CLUTTER = re.compile(
+    r"\W*+(?:"
+    r"(?:photos?|images?|pictures?|video|credits?|source|caption|illustration|graphic|related|"
+    r"read|read more|read also|see also|more|watch|opinion|updated?|published|posted|tags?|"
+    r"contact|e-?mail|phone|tel|fax|editor['’]s note|keywords|foto|quelle|bild) ?[:|]"
+    r"|(?:fig(?:ure|\.)?|table|abb\.|tabelle) ?\d+[a-z]? ?[:.|]"
+    r"|(?:photo|image|picture)(?:graph)?s? (?:by|courtesy|credit|copyright|caption|source)"
+    r"|(?:reporting|writing|editing|additional reporting|written|edited) by\b"
+    r"|by [\w.'’-]+(?: [\w.'’-]+){1,2}(?: and [\w.'’-]+ [\w.'’-]+)?(?: for [\w ]{3,30})?\W*$"
+    r"|(?:please )?(?:click|tap) (?:here|on|to|through)|scroll down|sign up (?:for|to|here)"
+    r"|subscribe (?:to|now|for|here)|(?:follow|like|contact|e-?mail|join) us\b"
+    r"|follow .{2,50} on (?:twitter|facebook|instagram)|share (?:this|on)\b|read more\b"
+    r"|for more (?:information|details|news)|copyright (?:©|\(c\)|\d{4})|advertisement\b"
+    r"|watch (?:the |a |this )?(?:video|how|as|cnn)|enlarge this|media (?:caption|playback)"
+    r"|in this .{0,45}\b(?:file )?photo\b|file ?[-–—]|story highlights|hide caption"
+    r"|the (?:opinions|views) expressed|(?:we|the authors?) (?:would like to )?thank\b"
+    r"|this (?:work|research) (?:was|is|has been) (?:\w+ )?(?:supported|funded)"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day, \w+ \d+, \d{4}\W*$"
+    r")"
+)
+_CLUTTER_PHRASES = (
+    "contributed to this",
+    "contributed reporting",
+    "all rights reserved",
+    "getty images",
+    "(ap photo",
+    "/ap)",
+    "can be reached at",
+    "may not be published",
+    "e-mail to a friend",
+    "our newsletter",
+    "our privacy policy",
+    "we use cookies",
+    "your browser",
+    "javascript is",
+    "enable javascript",
+    "please try again",
+    "toggle caption",
+    "©",
+)
+_CREDIT_AT_END = re.compile(
+    r"(?:\((?:associated press|ap|afp|reuters|epa|(?:photo|image|credit|source)\b[^()]*)\)|»)$"
+)
+_ADDRESS = re.compile(r"\w@[\w-]+\.\w|(?<!\]\()https?://|(?<!/)www\.")
+_SPEAKER = re.compile(r"[^\W\d_][\w.' -]{0,30}: ")
+_FILLERS = frozenset(
+    "um uh mm hmm oh ah yeah yes no okay ok right sure so well alright great thanks thank you "
+    "everyone sorry hi hello bye good and like i we can hear me was on mute know mean".split()
+)
+_WORD = re.compile(r"[^\W_]+")
+_NOT_LETTER = re.compile(r"[^a-z\s\x80-\U0010ffff]")
+_FEWEST_WORDS = 4
+
+
+def is_boilerplate(sentence: str, words: int) -> bool:
+    """A byline, credit, caption, contact line, filler or run of symbols, of `words` words."""
+    lower = sentence.lower()
+    if _OPENS_AS_CLUTTER.match(lower) or any(map(lower.__contains__, _CLUTTER_PHRASES)):
+        return True
+    if lower[-1] in ")»" and _CREDIT_AT_END.search(lower[-80:]) and "«" not in lower:
+        return True
+    if words < 25 and ("@" in lower or "/" in lower or "www" in lower) and _ADDRESS.search(lower):
+        return True
+    if words < 16:
+        label = _SPEAKER.match(lower)
+        if _FILLERS.issuperset(_WORD.findall(lower, label.end() if label else 0)):
+            return True
+    return "](" not in lower and len(_NOT_LETTER.sub("", lower)) < 0.65 * len(lower)
+
+
+def is_finished(sentence: str) -> bool:
+    """Whether it ends as a sentence does, footnote marks and closing quotes aside."""
+    if sentence[-1] != ".":
+        sentence = sentence.rstrip(CLOSERS + " [0123456789")
+    return sentence[-1:] in FINAL_MARKS and not sentence.endswith(("...", "…"))
+
+
+def is_fragment(sentence: str, words: int, punctuated: bool) -> bool:
+    """Too short to say anything, or cut off in a text whose sentences are `punctuated`."""
+    if words < _FEWEST_WORDS:
+        return True
+    if not punctuated or is_finished(sentence):
+        return False
+    # A long clause of a list or a law stands well enough without its full stop.
+    return words < 14 or sentence.endswith((":", "...", "…", "--"))

@@ -1,0 +1,99 @@
+"""A document as sentences and headings."""
+
+from dataclasses import dataclass, replace
+
+from excerpta.document import Document, Sentence
+from excerpta.errors import InputError
+from excerpta.text.language import check_language, detect_language
+from excerpta.text.paragraphs import find_headings, paragraph_spans, speaker_turns
+from excerpta.text.sentences import Span, sentence_spans
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """The sentences of a document's prose, and the headings between them."""
+
+    document: Document
+    language: str
+    starts: list[int]
+    ends: list[int]
+    sentences: list[str]
+    # Each heading's span, with the index of the sentence that follows it.
+    headings: list[tuple[int, Span]]
+
+    def with_headings_as_prose(self) -> "Outline":
+        """For a document that has nothing else."""
+        starts, ends = ([span[edge] for _, span in self.headings] for edge in (0, 1))
+        sentences = [self.document.text[start:end] for _, (start, end) in self.headings]
+        return Outline(self.document, self.language, starts, ends, sentences, [])
+
+    def locate(
+        self, span: Span, number: int, score: float = 0.0, views: tuple[float, ...] | None = None
+    ) -> Sentence:
+        """The sentence at `span`, with all that is known of its place."""
+        start, end = span
+        place = self.document._place_at(start)
+        return Sentence(
+            self.document.text[start:end],
+            number,
+            start,
+            end,
+            score,
+            source=self.document.source,
+            page=place.page,
+            time=place.time,
+            speaker=place.speaker,
+            views=views,
+        )
+
+
+def outline(document: Document, language: str | None = None) -> Outline:
+    text = document.text
+    given = language or document.language
+    language = check_language(given) if given else detect_language(text)
+    if document._blocks is None:
+        paragraphs = paragraph_spans(text)
+        turns = speaker_turns(text, paragraphs)
+        heading_spans = set() if turns else find_headings(text, paragraphs)
+        if turns and not document._places:
+            document = replace(document, _places=turns)
+    else:
+        trimmed = [(_trim(text, b.start, b.end), b.heading) for b in document._blocks]
+        paragraphs = [span for span, _ in trimmed if span[0] < span[1]]
+        heading_spans = {span for span, heading in trimmed if heading}
+
+    spans: list[Span] = []
+    headings = []
+    for paragraph in paragraphs:
+        if paragraph in heading_spans:
+            headings.append((len(spans), paragraph))
+        else:
+            spans += sentence_spans(text, *paragraph, language)
+    return Outline(
+        document,
+        language,
+        [start for start, _ in spans],
+        [end for _, end in spans],
+        [text[start:end] for start, end in spans],
+        headings,
+    )
+
+
+def _trim(text: str, start: int, end: int) -> Span:
+    block = text[start:end]
+    return end - len(block.lstrip()), start + len(block.rstrip())
+
+
+def split(text: str | Document, language: str | None = None) -> list[Sentence]:
+    """Cut a text into sentences with their offsets. The language is detected if not given.
+
+    Of plain text, nothing but white space is left out, so a heading counts as a sentence. Of a
+    document from `read`, only the body's prose is returned.
+    """
+    if not isinstance(text, str | Document):
+        raise InputError(f"split takes a str or a Document, not {type(text).__name__}")
+    parts = outline(Document(text) if isinstance(text, str) else text, language)
+    spans = list(zip(parts.starts, parts.ends, strict=True))
+    if parts.document._blocks is None:
+        spans = sorted([*spans, *(span for _, span in parts.headings)])
+    return [parts.locate(span, 0) for span in spans]

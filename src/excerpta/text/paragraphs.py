@@ -1,0 +1,108 @@
+"""The structure of plain text: paragraphs, list items, speakers' turns and headings."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+
+from excerpta.document import Place
+from excerpta.text.length import count_words
+from excerpta.text.sentences import CLOSERS, FINAL_MARKS, Span
+
+_BLANK_LINE = re.compile(r"\n[^\S\n]*+\n\s*+")
+_BLANK_LINE_ANY_ENDING = re.compile(r"(?:(?:\r\n?+|\n)[^\S\r\n]*+){2}\s*+|\u2029\s*+")
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+_BULLET = re.compile(r"(?:[-*•‣◦▪]|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
+_SPEAKER = re.compile(r"([^\W\d_][\w.'’-]{0,25}(?: [\w.'’()-]{1,25}){0,4}) ?[:：](?:\s|(?<=：))")
+_RULE = re.compile(r"[-=_*~]{3,}")
+_RUNS_ON = re.compile(r"(?:[,-]|\b(?:the|a|an|of|to|in|and|for|by|with|that|at|on|from))\Z")
+_NOT_A_HEADING_END = frozenset(FINAL_MARKS + ":;,-–—，：；")
+
+# Nobody wraps text wider or narrower than this.
+_WRAP_WIDTHS = range(30, 161)
+_LONGEST_HEADING = 16
+
+
+def paragraph_spans(text: str) -> list[Span]:
+    """Spans that no sentence crosses. Wrapped lines stay together."""
+    other_endings = "\r" in text or "\u2029" in text
+    blank_line = _BLANK_LINE_ANY_ENDING if other_endings else _BLANK_LINE
+    spans: list[Span] = []
+    start = 0
+    for end, next_start in [*(m.span() for m in blank_line.finditer(text)), (len(text), 0)]:
+        if start < end:
+            if other_endings or text.find("\n", start, end) >= 0:
+                spans += _join_wrapped_lines(text, start, end)
+            elif text[start].isspace() or text[end - 1].isspace():
+                spans += [line.span() for line in _LINE.finditer(text, start, end)]
+            else:
+                spans.append((start, end))
+        start = next_start
+    return spans
+
+
+def _join_wrapped_lines(text: str, start: int, end: int) -> list[Span]:
+    lines = list(_LINE.finditer(text, start, end))
+    if len(lines) < 2:
+        return [line.span() for line in lines]
+    widths = sorted(len(line[0]) for line in lines)
+    width = widths[len(widths) * 9 // 10]
+    labels = [_SPEAKER.match(line[0]) for line in lines]
+    turns = sum(label is not None for label in labels) >= max(2, len(lines) // 5)
+    spans = [lines[0].span()]
+    for (above, below), label in zip(pairwise(lines), labels[1:], strict=True):
+        if (turns and label) or _starts_afresh(above[0], below[0], width):
+            spans.append(below.span())
+        else:
+            spans[-1] = (spans[-1][0], below.end())
+    return spans
+
+
+def _starts_afresh(above: str, below: str, width: int) -> bool:
+    if _RULE.fullmatch(above) or _RULE.fullmatch(below):
+        return True
+    room = len(above) + len(below.split(None, 1)[0]) < 0.8 * width
+    if _BULLET.match(below):
+        return room or bool(_BULLET.match(above)) or above[-1] in ".:;!?" or below[0] in "*•"
+    if _RUNS_ON.search(above[-6:]):
+        return False
+    if below[0].islower():
+        return above.islower() and room
+    if not above[-1].isascii() and count_words(above[-1] * 2) == 2:
+        return len(above) < 0.8 * width
+    return room or width not in _WRAP_WIDTHS
+
+
+def speaker_turns(text: str, paragraphs: list[Span]) -> tuple[Place, ...]:
+    """Who speaks where, if the text is a "Name: ..." transcript."""
+    if text.count(":") + text.count("：") < max(3, len(paragraphs) // 2):
+        return ()
+    labels = [label for span in paragraphs if (label := _SPEAKER.match(text, *span))]
+    names = Counter(label[1] for label in labels)
+    if len(labels) < max(3, len(paragraphs) // 2) or len(names) > 0.75 * len(labels):
+        return ()
+    return tuple(Place(label.start(), speaker=label[1]) for label in labels)
+
+
+def find_headings(text: str, paragraphs: list[Span]) -> set[Span]:
+    """Short paragraphs that are not sentences, in a text that is otherwise punctuated."""
+    headings = {
+        (start, end)
+        for start, end in paragraphs[:-1]
+        if end - start < 130 and _looks_like_heading(text[start:end])
+    }
+    if headings:
+        marks = sum(text.count(mark) for mark in FINAL_MARKS)
+        if marks < len(headings) or 2 * sum(end - start for start, end in headings) > len(text):
+            return set()
+    return headings
+
+
+def _looks_like_heading(paragraph: str) -> bool:
+    bare = paragraph.rstrip(CLOSERS + " ")
+    if bare[-1:] in _NOT_A_HEADING_END:
+        return paragraph.isupper() and paragraph.startswith(("SEC", "CHAPTER", "ARTICLE", "PART"))
+    if ". " in bare[8:] or "。" in bare or bare.endswith((" and", " or")):
+        return False
+    if _BULLET.match(paragraph) and not paragraph[0].isdigit():
+        return False
+    return count_words(paragraph) <= _LONGEST_HEADING or len(paragraph) <= 30
