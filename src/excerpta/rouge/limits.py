@@ -11,7 +11,7 @@ _WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 
 def first_words(lines: list[str], limit: int, language: str) -> list[str]:
     word = _PERL_WORD if language == "en" else _WORD
-    kept = []
+    kept: list[str] = []
     for line in lines:
         ends = [found.end() for found in word.finditer(line)]
         if len(ends) >= limit:
@@ -23,7 +23,7 @@ def first_words(lines: list[str], limit: int, language: str) -> list[str]:
 
 def first_bytes(lines: list[str], limit: int, *, afresh: bool = False) -> list[str]:
     """In UTF-8, without line ends. With `afresh`, the count starts again on each line."""
-    kept = []
+    kept: list[str] = []
     for line in lines:
         data = line.encode("utf-8", "replace")
         if len(data) >= limit:

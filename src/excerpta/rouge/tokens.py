@@ -87,7 +87,7 @@ def _unicode_words(text: str) -> list[str]:
 
 @cache
 def _unicode_patterns() -> tuple[Any, Any]:
-    import regex
+    import regex  # type: ignore[import-untyped, unused-ignore]
 
     unspaced = rf"[[{_UNSPACED_SCRIPTS}]&&\p{{L}}]"
     spaced = rf"[[\p{{L}}\p{{N}}]--{unspaced}]"

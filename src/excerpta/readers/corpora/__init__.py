@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import NamedTuple, Unpack, cast
 
 from excerpta.document import Example
 from excerpta.errors import InputError, OptionError
@@ -74,14 +74,14 @@ def read_rows(path: str | os.PathLike[str], **fields: Unpack[Fields]) -> Iterato
 def parse_row(row: Mapping[str, object], number: int, **fields: Unpack[Fields]) -> Example:
     """One row, as `read_rows` reads it. `number` is its id if it has none."""
     try:
-        return _parser_for(**fields).parse(row, number)
+        return _parser_for(tuple(fields.items())).parse(row, number)
     except InputError as error:
         raise InputError(f"row {number}: {error}") from None
 
 
 @lru_cache(maxsize=8)
-def _parser_for(**fields: Unpack[Fields]) -> RowParser:
-    return RowParser(Purpose.SUMMARIZE, fields)
+def _parser_for(fields: tuple[tuple[str, object], ...]) -> RowParser:
+    return RowParser(Purpose.SUMMARIZE, cast(Fields, dict(fields)))
 
 
 def _records(path: str | os.PathLike[str], fields: Fields) -> Iterator[Record]:

@@ -33,12 +33,11 @@ Summaries = list[tuple[str | int | None, str | None]]
 
 def read_summaries(path: str | os.PathLike[str], id_field: str | None = None) -> Summaries:
     location = Path(path)
-    id_names = (plain_name(id_field), *ID_NAMES) if id_field else ID_NAMES
     summaries: Summaries = []
     try:
         for number, record in enumerate(_records(location), 1):
             try:
-                summaries += _summaries_in(record.values, number, id_names)
+                summaries += summaries_in(record.values, number, id_field)
             except InputError as error:
                 raise InputError(f"{record.place}: {error}") from None
     except OSError as error:
@@ -57,11 +56,13 @@ def _records(path: Path) -> Iterator[Record]:
             yield Record(f"{path}, line {number}", summary)
 
 
-def _summaries_in(row: object, number: int, id_names: tuple[str, ...]) -> Summaries:
+def summaries_in(row: object, number: int, id_field: str | None) -> Summaries:
+    """One summary; or all of them, if `row` is a whole file that maps ids to summaries."""
     if isinstance(row, str):
         return [(None, row)]
     values = check_row(row)
     names = list(values)
+    id_names = (plain_name(id_field), *ID_NAMES) if id_field else ID_NAMES
     id_name = find_field(names, id_names, "id", "keep one of them")
     name = find_field(names, _SUMMARY_NAMES, "summary", "keep one of them")
     row_id = None if id_name is None else read_id(values[id_name], number)

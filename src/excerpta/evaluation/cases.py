@@ -1,0 +1,91 @@
+"""The examples that systems are tried on, and their scores."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from excerpta.document import Example
+from excerpta.errors import ExcerptaWarning, InputError, OptionError
+from excerpta.evaluation.bootstrap import Scores
+from excerpta.readers.corpora import read_examples
+from excerpta.readers.corpora.fields import Fields, Purpose, RowParser
+from excerpta.rouge import Rouge, Score
+from excerpta.rouge.tokens import scoring_language
+from excerpta.text.language import check_language
+
+Corpus = str | os.PathLike[str] | Iterable[Example | Mapping[str, object]]
+Progress = Callable[[str, int, int | None], None]
+Item = TypeVar("Item")
+
+_IDS_SHOWN = 8
+
+
+class Case(NamedTuple):
+    example: Example
+    scoring_language: str
+
+
+def load_cases(corpus: Corpus, purpose: Purpose, rouge: Rouge, fields: Fields) -> list[Case]:
+    on_disk = isinstance(corpus, str | os.PathLike)
+    name = str(corpus) if on_disk else "the corpus"
+    cases = []
+    for example in _examples(corpus, purpose, fields):
+        try:
+            declared = rouge.language or (example.language and check_language(example.language))
+        except OptionError as error:
+            raise InputError(f"{name}, id {example.id!r}: {error}") from None
+        source = example.documents[0] if example.documents else ""
+        language = rouge.language or scoring_language(
+            " ".join(example.references), source, declared
+        )
+        cases.append(Case(replace(example, language=declared) if declared else example, language))
+    if not cases:
+        raise InputError(f"{name}: no rows")
+    lacking = [case.example.id for case in cases if not case.example.references]
+    if len(lacking) == len(cases) and purpose is not Purpose.READ:
+        raise InputError(f"{name}: no row has a reference summary")
+    if 0 < len(lacking) < len(cases):
+        message = f"{name}: rows without a reference are not scored: {list_ids(lacking)}"
+        warnings.warn(message, ExcerptaWarning, stacklevel=3)
+    return cases
+
+
+def _examples(corpus: Corpus, purpose: Purpose, fields: Fields) -> Iterator[Example]:
+    if isinstance(corpus, str | os.PathLike):
+        yield from read_examples(corpus, purpose, fields)
+        return
+    parser = RowParser(purpose, fields)
+    for number, row in enumerate(corpus, 1):
+        try:
+            yield row if isinstance(row, Example) else parser.parse(row, number)
+        except InputError as error:
+            raise InputError(f"row {number}: {error}") from None
+
+
+def list_ids(ids: Sequence[object]) -> str:
+    shown = ", ".join(map(repr, ids[:_IDS_SHOWN]))
+    return f"{shown} and {len(ids) - _IDS_SHOWN:,} more" if len(ids) > _IDS_SHOWN else shown
+
+
+def reporting(
+    items: Iterable[Item], total: int, activity: str, progress: Progress | None
+) -> Iterator[Item]:
+    for done, item in enumerate(items):
+        if progress:
+            progress(activity, done, total)
+        yield item
+
+
+def score_all(rouge: Rouge, cases: Sequence[Case], summaries: Sequence[str]) -> dict[str, Scores]:
+    """Precision, recall and F1 from 0 to 100, with a row for each case that has references."""
+    rows = [
+        list(rouge.score(summary, example.references, language=language).values())
+        for (example, language), summary in zip(cases, summaries, strict=True)
+        if example.references
+    ]
+    table = 100 * np.array(rows, dtype=np.float64).reshape(-1, len(rouge.metrics), 3)
+    return {measure: table[:, :, index] for index, measure in enumerate(Score._fields)}

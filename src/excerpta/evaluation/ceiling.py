@@ -1,0 +1,54 @@
+"""The `oracle` system: the extract that best matches the references."""
+
+from math import inf
+
+from excerpta.document import Budget, Document, Summary
+from excerpta.evaluation.cases import Case
+from excerpta.rouge import Rouge
+from excerpta.rouge.tokens import tokenize
+from excerpta.selection.oracle import greedy_oracle
+from excerpta.selection.ranking import identity, room_for
+from excerpta.text.outline import Outline, outline
+
+
+def outlines_of(case: Case) -> list[Outline]:
+    outlines = [outline(Document(text), case.example.language) for text in case.example.documents]
+    if any(parts.sentences for parts in outlines):
+        return outlines
+    return [parts.with_headings_as_prose() for parts in outlines]
+
+
+def oracle_summary(case: Case, outlines: list[Outline], budget: Budget, rouge: Rouge) -> Summary:
+    def tokens_of(text: str) -> list[str]:
+        return tokenize(text, stem=rouge.stem, language=case.scoring_language)
+
+    everything = [" ".join(text.split()) for parts in outlines for text in parts.sentences]
+    places = [(n, index) for n, parts in enumerate(outlines) for index in range(len(parts.starts))]
+    first_places: dict[str, int] = {}
+    for index, text in enumerate(everything):
+        first_places.setdefault(identity(text), index)
+    distinct = list(first_places.values())
+
+    room = room_for(budget, everything, usual_sentences=inf)
+    sentences = [tokens_of(everything[index]) for index in distinct]
+    references = [tokens_of(text) for text in case.example.references]
+    picks = greedy_oracle(
+        sentences,
+        references,
+        budget.sentences,
+        min_sentences=budget.sentences or 1,
+        costs=[room.cost(everything[index]) for index in distinct] if room.total < inf else None,
+        max_cost=room.total,
+        recall=rouge.measure == "recall" and (room.total < inf or room.sentences < inf),
+    ) or greedy_oracle(sentences, references, 1, min_sentences=1)
+
+    reading_order = sorted(picks)
+    picked = []
+    for number, index in (places[distinct[pick]] for pick in reading_order):
+        parts = outlines[number]
+        picked.append(parts.locate((parts.starts[index], parts.ends[index]), number))
+    return Summary(
+        tuple(picked),
+        tuple(parts.document for parts in outlines),
+        _pick_order=tuple(map(reading_order.index, picks)),
+    )

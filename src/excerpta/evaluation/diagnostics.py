@@ -1,0 +1,139 @@
+"""How a system gets its score: the diagnostics of Zhong et al. (2019), and dangling openers."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+from statistics import fmean
+from typing import Any, Unpack
+
+from excerpta.document import Budget
+from excerpta.errors import OptionError
+from excerpta.evaluation.bootstrap import rounded
+from excerpta.evaluation.cases import Case, Corpus, reporting, score_all
+from excerpta.evaluation.ceiling import oracle_summary, outlines_of
+from excerpta.evaluation.picks import Pick, picks_of
+from excerpta.evaluation.systems import Models, System
+from excerpta.evaluation.trial import Settings, Trial, mean_lengths, set_up
+from excerpta.readers.corpora.fields import Purpose
+from excerpta.rouge.overlap import ngrams
+from excerpta.rouge.tokens import tokenize
+from excerpta.text.length import count_words
+from excerpta.text.openers import dangles
+from excerpta.text.outline import Outline
+
+_NGRAM_SIZES = (1, 2, 3)
+_TENTHS = 10
+_MOST_PARTS = 1000
+
+
+def diagnose(
+    corpus: Corpus, models: Models = (), *, parts: int = 30, **settings: Unpack[Settings]
+) -> dict[str, Any]:
+    """Describe what systems pick. Returns the object that `diagnose --format json` prints.
+
+    The arguments are those of `evaluate`. `parts` is how many equal parts a document is cut into
+    for positional bias. What cannot be measured is None: anything that needs references when there
+    are none, and the loss from shuffling for summaries that are already made.
+    """
+    if type(parts) is not int or not 2 <= parts <= _MOST_PARTS:
+        raise OptionError(f"parts must be a whole number from 2 to {_MOST_PARTS}, not {parts!r}")
+    trial = set_up(corpus, models, settings, Purpose.READ)
+    cases = reporting(trial.cases, len(trial.cases), "reading", trial.progress)
+    outlines = list(map(outlines_of, cases))
+    best_sentences: list[Pick] = []
+    for case, documents in zip(trial.cases, outlines, strict=True):
+        if case.example.references:
+            best = oracle_summary(
+                case, documents, Budget(sentences=1), replace(trial.rouge, measure="f1")
+            )
+            best_sentences += picks_of(best, documents)[0]
+    shuffled = [
+        _shuffle(case, documents, random.Random(f"{trial.bootstrap.seed} {number}"))
+        for number, (case, documents) in enumerate(zip(trial.cases, outlines, strict=True))
+    ]
+    return {
+        **trial.header(len(trial.cases)),
+        "positional_bias": _bias(best_sentences, parts),
+        "systems": [
+            _describe(trial, system, outlines, shuffled, parts) for system in trial.systems
+        ],
+    }
+
+
+def _describe(
+    trial: Trial, system: System, outlines: list[list[Outline]], shuffled: list[Case], parts: int
+) -> dict[str, Any]:
+    texts, openers, picked = [], [], []
+    for summary, documents in zip(trial.run(system), outlines, strict=True):
+        reading_order, pick_order = picks_of(summary, documents)
+        texts.append(str(summary))
+        openers += reading_order[:1]
+        picked.append(pick_order)
+    every_pick = [pick for picks in picked for pick in picks]
+
+    scores = score_all(trial.rouge, trial.cases, texts)[trial.rouge.measure]
+    shuffling = None
+    if len(scores) and system.made is None:
+        others = list(map(str, trial.run(system, shuffled, ", shuffled")))
+        after = score_all(trial.rouge, shuffled, others)[trial.rouge.measure]
+        losses = trial.bootstrap.differences(scores, after)
+        shuffling = trial.by_metric(
+            {"shuffled": mean, "loss": loss.pop("difference"), **loss}
+            for mean, loss in zip(trial.means(after).values(), losses, strict=True)
+        )
+    tokens = [tokenize(text, stem=False) for text in texts]
+    return {
+        "name": system.name,
+        **(trial.means(scores) if len(scores) else dict.fromkeys(trial.rouge.metrics)),
+        **mean_lengths(texts),
+        "repetition": {f"rep{size}": _distinct_share(tokens, size) for size in _NGRAM_SIZES},
+        "dangling": _mean(dangles(pick.text, pick.language) for pick in openers),
+        "verbatim": _mean(pick.place is not None for pick in every_pick),
+        "pick_lengths": [
+            {
+                "words": _mean(count_words(pick.text) for pick in picks if pick),
+                "summaries": sum(pick is not None for pick in picks),
+            }
+            for picks in zip_longest(*picked)
+        ],
+        "positions": _shares(every_pick, _TENTHS),
+        "positional_bias": _bias([picks[0] for picks in picked if picks], parts),
+        "shuffling": shuffling,
+    }
+
+
+def _shuffle(case: Case, outlines: list[Outline], generator: random.Random) -> Case:
+    documents = [generator.sample(parts.sentences, len(parts.sentences)) for parts in outlines]
+    example = replace(case.example, documents=tuple(map("\n\n".join, documents)))
+    return case._replace(example=example)
+
+
+def _mean(values: Iterable[float]) -> float | None:
+    known = list(values)
+    return rounded(fmean(known)) if known else None
+
+
+def _distinct_share(summaries: list[list[str]], size: int) -> float | None:
+    grams = (ngrams(tokens, size) for tokens in summaries)
+    return _mean(len(set(each)) / len(each) for each in grams if each)
+
+
+def _count_parts(picks: Sequence[Pick], parts: int) -> Counter[int | None]:
+    return Counter(pick.part(parts) for pick in picks if pick.place)
+
+
+def _shares(picks: Sequence[Pick], parts: int) -> list[float] | None:
+    counts = _count_parts(picks, parts)
+    return [rounded(counts[part] / counts.total()) for part in range(parts)] if counts else None
+
+
+def _bias(picks: Sequence[Pick], parts: int) -> dict[str, Any] | None:
+    """How the picks spread over the parts, and the entropy of that in nats."""
+    if not (counts := _count_parts(picks, parts)):
+        return None
+    shares = [count / counts.total() for count in counts.values()]
+    entropy = -sum(share * math.log(share) for share in shares)
+    return {"entropy": rounded(entropy), "shares": _shares(picks, parts)}

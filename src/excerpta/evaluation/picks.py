@@ -1,0 +1,60 @@
+"""Which sentences of its documents a summary took, and in what order."""
+
+from bisect import bisect_right
+from itertools import accumulate
+from typing import NamedTuple
+
+from excerpta.document import Document, Summary
+from excerpta.rouge.tokens import tokenize
+from excerpta.text.outline import Outline, outline
+
+
+class Pick(NamedTuple):
+    """`place` is its index and its document's number of sentences; None if it is not from there."""
+
+    text: str
+    place: tuple[int, int] | None
+    language: str
+
+    def part(self, parts: int) -> int | None:
+        """Which of so many equal parts of the document the sentence starts in."""
+        return None if self.place is None else self.place[0] * parts // self.place[1]
+
+
+def picks_of(summary: Summary | str, outlines: list[Outline]) -> tuple[list[Pick], list[Pick]]:
+    """The picks in reading order, and in the order picked. Of mere text, the two are the same."""
+    if isinstance(summary, str):
+        picks = _find(summary, outlines)
+        return picks, picks
+    picks = []
+    for sentence in summary.sentences:
+        parts = outlines[sentence.document]
+        index = max(bisect_right(parts.starts, sentence.start) - 1, 0)
+        picks.append(Pick(str(sentence), (index, max(len(parts.starts), 1)), parts.language))
+    return picks, [picks[index] for index in summary._pick_order] or picks
+
+
+def _spelled(text: str) -> str:
+    """Other systems change case, spacing and punctuation."""
+    return "".join(f"{token} " for token in tokenize(text, stem=False))
+
+
+def _find(summary: str, outlines: list[Outline]) -> list[Pick]:
+    documents = []
+    for parts in outlines:
+        sentences = list(map(_spelled, parts.sentences))
+        documents.append((" " + "".join(sentences), [0, *accumulate(map(len, sentences))]))
+    language = outlines[0].language if outlines else None
+    picks = []
+    for line in filter(str.strip, summary.split("\n")):
+        split = outline(Document(line), language)
+        for text in split.sentences or [line]:
+            picks.append(Pick(text, _place_of(_spelled(text), documents), split.language))
+    return picks
+
+
+def _place_of(spelled: str, documents: list[tuple[str, list[int]]]) -> tuple[int, int] | None:
+    for text, starts in documents:
+        if spelled and (offset := text.find(" " + spelled)) >= 0:
+            return bisect_right(starts, offset) - 1, len(starts) - 1
+    return None
