@@ -1,0 +1,89 @@
+"""A labelled corpus on disk, read a row at a time, so that it need not fit in memory."""
+
+import json
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from excerpta.atomic import replacing
+from excerpta.errors import InputError
+from excerpta.model.recipe import Recipe
+from excerpta.readers.corpora import Fields, read_corpus
+from excerpta.selection.settings import COUNT_LEVELS
+from excerpta.text.batch import Passage
+from excerpta.text.length import count_words
+from excerpta.training.cache import cache_path, content_digest
+from excerpta.training.labels import Lesson, label_settings, make_lesson
+
+Report = Callable[[str, int, int | None], None]
+
+
+class Lessons:
+    def __init__(self, corpus: Path, fields: Fields, recipe: Recipe, report: Report) -> None:
+        self.corpus = corpus
+        self.digest = content_digest(corpus)
+        named = {
+            name: content_digest(Path(str(value))) if name.startswith("duc_") else value
+            for name, value in fields.items()
+            if value
+        }
+        key = [self.digest, named, label_settings(recipe), recipe.data.rows]
+        self.path = cache_path("labels", key, ".sqlite")
+        if not self.path.exists():
+            with replacing(self.path) as scratch:
+                _label(corpus, fields, recipe, scratch, report)
+        # gensim reads from a thread of its own.
+        self._database = sqlite3.connect(self.path, check_same_thread=False)
+        rows = self._database.execute("SELECT words FROM lessons ORDER BY rowid")
+        self.sizes = np.fromiter((words for (words,) in rows), np.int32)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __getitem__(self, index: int) -> Lesson:
+        text, sentences, coverage = self._database.execute(
+            "SELECT text, sentences, coverage FROM lessons WHERE rowid = ?", (index + 1,)
+        ).fetchone()
+        passages, references, reference_words, oracle = json.loads(text)
+        return Lesson(
+            [Passage(*passage) for passage in passages],
+            references,
+            reference_words,
+            oracle,
+            np.frombuffer(sentences, np.float32),
+            np.frombuffer(zlib.decompress(coverage), np.uint8).reshape(-1, len(COUNT_LEVELS) + 1),
+        )
+
+    def passages(self, most_rows: int | None = None) -> Iterator[Passage]:
+        for index in range(len(self))[:most_rows]:
+            yield from self[index].passages
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def _label(corpus: Path, fields: Fields, recipe: Recipe, path: Path, report: Report) -> None:
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA journal_mode = OFF")
+        database.execute("CREATE TABLE lessons (words, text, sentences, coverage)")
+        kept = 0
+        for done, example in enumerate(
+            islice(read_corpus(corpus, **fields), recipe.data.rows or None)
+        ):
+            report(f"Labelling {corpus.name}", done, recipe.data.rows or None)
+            if not example.references:
+                raise InputError(f"{corpus}: row {example.id} has no reference to train on")
+            if (lesson := make_lesson(example, recipe)) is not None:
+                words = sum(count_words(" ".join(p.sentences)) for p in lesson.passages)
+                text = json.dumps(lesson[:4])
+                arrays = lesson.sentences.tobytes(), zlib.compress(lesson.coverage.tobytes(), 1)
+                database.execute("INSERT INTO lessons VALUES (?, ?, ?, ?)", (words, text, *arrays))
+                kept += 1
+        if not kept:
+            raise InputError(f"{corpus}: no row has both a text and a reference")
+        database.commit()

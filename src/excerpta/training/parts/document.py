@@ -1,0 +1,98 @@
+"""From sentence vectors to states that know their place and their neighbours."""
+
+import torch
+from torch import Tensor, nn
+
+from excerpta.model.features import SENTENCE_FEATURES, position_buckets, window_bounds
+from excerpta.model.recipe import Recipe
+from excerpta.training.inputs import Inputs, Padding
+
+
+def sinusoids(positions: Tensor, size: int) -> Tensor:
+    columns = torch.arange(size, device=positions.device)
+    angles = positions[:, None] / 10_000 ** ((columns - columns % 2) / size)
+    return torch.where(columns % 2 == 0, angles.sin(), angles.cos())
+
+
+class BiLstm(nn.Module):
+    """Two LSTMs over runs padded at the end, which is faster on a CPU than packing them."""
+
+    def __init__(self, entering: int, size: int) -> None:
+        super().__init__()
+        self.ahead = nn.LSTM(entering, size, batch_first=True)
+        self.back = nn.LSTM(entering, size, batch_first=True)
+
+    def forward(self, rows: Tensor, runs: Padding) -> Tensor:
+        ahead = runs.unpad(self.ahead(runs.pad(rows))[0])
+        back = runs.unpad(self.back(runs.pad(rows.index_select(0, runs.mirror)))[0])
+        return torch.cat([ahead, back.index_select(0, runs.mirror)], 1)
+
+
+class Documents(nn.Module):
+    def __init__(self, recipe: Recipe, sentence_size: int) -> None:
+        super().__init__()
+        self._recipe = recipe
+        settings, position = recipe.document, recipe.position
+        self.dropout = nn.Dropout(recipe.training.dropout)
+        self.buckets = nn.Embedding(3, position.size) if position.kind == "buckets" else None
+        self.position_size = position.size if self.buckets else 0
+        if self.buckets is not None:
+            nn.init.normal_(self.buckets.weight, std=0.1)
+        self.size = sentence_size + self.position_size
+        self.entry = self.transformer = None
+        if recipe.embedding.features or settings.kind == "transformer":
+            features = SENTENCE_FEATURES * recipe.embedding.features
+            self.entry = nn.Linear(self.size + features, settings.size)
+            self.size = settings.size
+        self.lstm = nn.ModuleList()
+        if settings.kind == "bilstm":
+            sizes = [self.size] + [2 * settings.size] * (settings.layers - 1)
+            self.lstm.extend(BiLstm(size, settings.size) for size in sizes)
+            self.size = 2 * settings.size + self.size * recipe.embedding.features
+        elif settings.kind == "transformer":
+            # Normalizing first lets twelve layers train without a warm-up.
+            self.transformer = nn.ModuleList(
+                nn.TransformerEncoderLayer(
+                    self.size,
+                    settings.heads,
+                    4 * self.size,
+                    recipe.training.dropout,
+                    batch_first=True,
+                    norm_first=True,
+                )
+                for _ in range(settings.layers)
+            )
+            self.norm = nn.LayerNorm(self.size)
+
+    def position(self, inputs: Inputs, vectors: Tensor) -> Tensor:
+        """The bucket embeddings, which are zero wide if there are none."""
+        if self.buckets is None:
+            return vectors[:, :0]
+        embedded: Tensor = self.buckets(inputs.tensor(position_buckets(inputs.batch)))
+        return embedded
+
+    def forward(self, vectors: Tensor, position: Tensor, inputs: Inputs) -> Tensor:
+        recipe = self._recipe
+        states = torch.cat([vectors, position], 1)
+        if self.entry is not None and recipe.embedding.features:
+            features = inputs.tensor(inputs.features.sentences).T
+            states = self.entry(torch.cat([states, features], 1)).relu()
+        elif self.entry is not None:
+            states = self.entry(states)
+        if recipe.position.kind == "sinusoid":
+            places = sinusoids(inputs.tensor(inputs.batch.sentence_indexes), states.shape[1])
+            states = recipe.position.alpha * states + recipe.position.beta * places
+        if recipe.document.kind == "none":
+            return states
+
+        runs = Padding(window_bounds(inputs.batch, recipe.document.window), inputs.device)
+        if self.transformer is not None:
+            padded = runs.pad(states)
+            for layer in self.transformer:
+                padded = layer(padded, src_key_padding_mask=~runs.mask)
+            normalized: Tensor = self.norm(runs.unpad(padded))
+            return normalized
+        context = states
+        for layer in self.lstm:
+            context = self.dropout(layer(context, runs))
+        return torch.cat([states, context], 1) if recipe.embedding.features else context

@@ -1,0 +1,140 @@
+"""One training run, from corpora and a recipe to a model folder."""
+
+import json
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from excerpta.errors import InputError, OptionError
+from excerpta.model.folder import StoredModel, holds_model, read_model, write_model
+from excerpta.model.recipe import Recipe
+from excerpta.readers.corpora import Fields
+from excerpta.text.tokens import Vocabulary
+from excerpta.training import checkpoint
+from excerpta.training.cache import content_digest
+from excerpta.training.devices import choose_device
+from excerpta.training.lessons import Lessons, Report
+from excerpta.training.loop import Trainer
+from excerpta.training.network import Network
+from excerpta.training.scorer import export
+from excerpta.training.tables import initial_table
+from excerpta.training.validation import read_validation
+from excerpta.training.vocabulary import count_words
+
+
+@dataclass(frozen=True)
+class Job:
+    recipe: Recipe
+    corpora: Sequence[Path]
+    validation: Sequence[Path]
+    output: Path
+    fields: Fields = field(default_factory=lambda: Fields())
+    start: StoredModel | None = None
+    device: str = "auto"
+    resume: bool = False
+    overwrite: bool = False
+
+
+def train(job: Job, report: Report) -> dict[str, Any]:
+    """Train, or go on from the checkpoint in the output folder. Returns the model's provenance."""
+    recipe = _with_absolute_encoder(job.recipe)
+    if not (recipe.training.epochs or recipe.reinforcement.epochs):
+        raise OptionError("training.epochs and reinforcement.epochs cannot both be 0")
+    device = choose_device(job.device)
+    saved = job.output / checkpoint.FILE_NAME
+    if job.output.exists() and not job.output.is_dir():
+        raise InputError(f"{job.output}: is a file, and a model is a folder")
+    if holds_model(job.output) and not saved.exists() and not job.overwrite:
+        if job.resume:
+            return read_model(job.output).provenance
+        raise InputError(f"{job.output}: holds a model already; --overwrite replaces it")
+    validation = [read_validation(path, job.fields, recipe) for path in job.validation]
+
+    with ExitStack() as stack:
+        corpora = [
+            stack.enter_context(closing(Lessons(path, job.fields, recipe, report)))
+            for path in job.corpora
+        ]
+        run: dict[str, Any] = {
+            "trained_on": [_describe(c.corpus, len(c), c.digest) for c in corpora],
+            "validated_on": [
+                _describe(path, len(rows), content_digest(path))
+                for path, rows in zip(job.validation, validation, strict=True)
+            ],
+            "started_from": job.start and job.start.provenance,
+            "recipe": json.loads(json.dumps(recipe.to_dict())),
+        }
+        goes_on = saved.exists() and (job.resume or not job.overwrite)
+        earlier = checkpoint.Checkpoint.load(job.output) if goes_on else None
+        if earlier is not None and not _same_run(earlier.run, run):
+            raise InputError(
+                f"{job.output}: holds a checkpoint of another recipe or corpus; "
+                "repeat that command to finish it, or start over with --overwrite"
+            )
+        job.output.mkdir(parents=True, exist_ok=True)
+
+        torch.manual_seed(recipe.training.seed)
+        network, vocabulary = _starting_point(recipe, job.start, corpora, report)
+        network.to(device)
+        if network.words.encoder is not None and not recipe.embedding.tune_encoder:
+            network.words.encoder.cache_on_disk()
+        trainer = Trainer(network, vocabulary, corpora, validation, job.output, run, report)
+        if earlier is not None:
+            trainer.restore(earlier)
+        trainer.train()
+
+    provenance = {name: value for name, value in run.items() if name != "recipe" and value}
+    provenance["validation_rouge"] = round(trainer.progress.best, 2)
+    provenance["history"] = trainer.progress.history
+    write_model(StoredModel(recipe, vocabulary, export(network), provenance), job.output)
+    saved.unlink(missing_ok=True)
+    return provenance
+
+
+def _with_absolute_encoder(recipe: Recipe) -> Recipe:
+    """A model must find its encoder's folder from any working directory."""
+    name = recipe.embedding.encoder
+    if not name or not Path(name).expanduser().is_dir():
+        return recipe
+    folder = str(Path(name).expanduser().resolve())
+    return replace(recipe, embedding=replace(recipe.embedding, encoder=folder))
+
+
+def _describe(path: Path, rows: int, digest: str) -> dict[str, Any]:
+    # Without the full path: a model is often shared.
+    return {"corpus": f"{path.resolve().parent.name}/{path.name}", "rows": rows, "digest": digest}
+
+
+def _same_run(earlier: dict[str, Any], run: dict[str, Any]) -> bool:
+    def essence(described: dict[str, Any]) -> object:
+        corpora = [*described["trained_on"], *described["validated_on"]]
+        digests = [corpus["digest"] for corpus in corpora]
+        return Recipe.from_dict(described["recipe"]), digests, described["started_from"]
+
+    return essence(earlier) == essence(run)
+
+
+def _starting_point(
+    recipe: Recipe, start: StoredModel | None, corpora: Sequence[Lessons], report: Report
+) -> tuple[Network, Vocabulary]:
+    if start is not None:
+        network = Network(recipe, len(start.vocabulary))
+        try:
+            if recipe.embedding.stems != start.vocabulary.stemmed:
+                raise ValueError("embedding.stems differs")
+            network.load_weights(start.weights, whole=False)
+        except ValueError as error:
+            raise OptionError(f"the recipe does not fit the model to start from: {error}") from None
+        return network, start.vocabulary
+
+    words = count_words(corpora, recipe.embedding, report)
+    network = Network(recipe, len(words.vocabulary))
+    weights = {"idf": words.idf}
+    if recipe.embedding.table != "none":
+        weights["words.table.weight"] = initial_table(recipe, words, corpora, report)
+    network.load_weights(weights, whole=False)
+    return network, words.vocabulary
