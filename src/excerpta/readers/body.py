@@ -1,0 +1,169 @@
+"""Telling a work's body from its apparatus: captions, contents, references and the like."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from excerpta.document import Block, Document, Place
+from excerpta.text.paragraphs import find_headings, speaker_turns
+from excerpta.text.sentences import CLOSERS, FINAL_MARKS
+
+
+class Paragraph(NamedTuple):
+    text: str
+    # 0 for prose. A heading's section runs up to the next heading of the same or a lower level.
+    level: int = 0
+    # With offsets into `text`.
+    places: tuple[Place, ...] = ()
+
+
+LOWEST_HEADING = 99
+
+_NUMBERING = r"(?:(?:appendix |chapter )?(?:[\d.]+|[ivx]+|[a-z])[.:)]? +)?"
+_NEVER_BODY = re.compile(
+    _NUMBERING + r"(?:(?:selected? )?bibliogra\w+|(?:works|literature) cited|reference list"
+    r"|further reading|see also|external links|acknowledge?ments?|about the authors?|colophon"
+    r"|author contributions|competing interests|conflicts? of interests?|change ?log"
+    r"|(?:revision|version|release) history|(?:foot|end)notes|also by .*|praise for .*"
+    r"|literaturverzeichnis|einzelnachweise|weblinks|danksagung|impressum|remerciements"
+    r"|agradecimi?entos|参考文献|致谢|список литературы)",
+    re.IGNORECASE,
+)
+# These may head real prose too, so what stands below them decides.
+_MAYBE_NOT_BODY = re.compile(
+    _NUMBERING + r"(?:references?(?: and notes)?|notes(?: and references)?|sources|citations"
+    r"|(?:table of )?contents|list of (?:figures|tables|illustrations)|(?:\w+ )?index|licen[cs]e"
+    r"|copyright|literatur|quellen|anmerkungen|inhalt(?:sverzeichnis)?|register|références"
+    r"|sommaire|table des matières|refer[eê]ncias|notas|[ií]ndice|目录|目次|索引|литература"
+    r"|содержание|оглавление|المراجع)",
+    re.IGNORECASE,
+)
+_ENTRY = re.compile(
+    r"^\[?\d+[\].]|^[A-Z][\w'’-]+,? [A-Z][A-Z.,]|\b(?:1[5-9]|20)\d\d[a-z]?[).,;:]|https?:|doi:"
+    r"|\bIbid|\bLicen[cs]e|\d$"
+)
+_CAPTION = re.compile(
+    r"(?:fig(?:ure|ura)?|tab(?:le|elle|leau|la)?|listing|algorithm|exhibit|chart|plate|scheme"
+    r"|abb(?:ildung)?|рис(?:унок)?|таблица|[图圖表図])\.? ?(?:[A-Z]\.?)?(?:\d+(?:[.-]\d+)*+|[IVX]+)"
+    r"(?:[.:：|]| ?[–—|-] | (?-i:[A-Z])|$)|(?:source|photo|image|picture|credit|caption)s? ?:",
+    re.IGNORECASE,
+)
+_NOT_PROSE = re.compile(
+    r"(?:key ?words|index terms|ccs concepts|general terms|categories and subject descriptors)"
+    r"(?: ?[:.—–-]| (?-i:[A-Z]))|(?:copyright )?(?:©|\(c\) ?\d{4})|copyright \d{4}|isbn\b"
+    r"|all rights reserved|permission (?:to make digital|is (?:hereby )?granted)"
+    r"|no part of this (?:book|publication)|acknowledge?ments?[.:] ",
+    re.IGNORECASE,
+)
+_LEADER = re.compile(r"(?:(?:[.·…] ?){4}|\t) ?(?:\d{1,4}|[ivxl]+)\Z")
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\ufeff\0"))
+
+
+def ends_sentence(text: str) -> bool:
+    bare = text.rstrip(CLOSERS + " *_")
+    return bool(bare) and bare[-1] in FINAL_MARKS
+
+
+def is_apparatus(text: str) -> bool:
+    """A caption, a line of the contents, a list of keywords or a legal notice."""
+    return bool(_CAPTION.match(text) or _NOT_PROSE.match(text) or _LEADER.search(text[-20:]))
+
+
+def names_apparatus(heading: str) -> bool:
+    name = heading.strip(" :.*_#")
+    return bool(_NEVER_BODY.fullmatch(name) or _MAYBE_NOT_BODY.fullmatch(name))
+
+
+def is_layout_table(cells: Sequence[str]) -> bool:
+    """Whether a table only arranges running text on the page, and holds no data."""
+    filled = [cell for cell in map(str.strip, cells) if cell]
+    lengths = [len(cell) for cell in filled]
+    if len(filled) <= 1 or all(map(ends_sentence, filled)):
+        return True
+    return max(lengths) > max(400, sum(lengths) / 3) or sum(lengths) > 200 * len(lengths)
+
+
+def body_of(paragraphs: Sequence[Paragraph]) -> list[int]:
+    """The indexes of the paragraphs that belong to the body, or to its headings."""
+    kept, index = [], 0
+    while index < len(paragraphs):
+        end = _end_of_apparatus(paragraphs, index)
+        if end == index and not is_apparatus(paragraphs[index].text):
+            kept.append(index)
+        index = max(end, index + 1)
+    if any(not paragraphs[index].level for index in kept):
+        return kept
+    # Someone who summarizes a changelog or a licence wants just that.
+    return list(range(len(paragraphs)))
+
+
+def _end_of_apparatus(paragraphs: Sequence[Paragraph], start: int) -> int:
+    heading = paragraphs[start]
+    if len(heading.text) > 60 or not names_apparatus(heading.text):
+        return start
+    certain = heading.level and _NEVER_BODY.fullmatch(heading.text.strip(" :.*_#"))
+    for level in (heading.level or LOWEST_HEADING, LOWEST_HEADING):
+        following = range(start + 1, len(paragraphs))
+        end = next((i for i in following if 0 < paragraphs[i].level <= level), len(paragraphs))
+        section = paragraphs[start + 1 : end]
+        # A wrong guess at a heading's level must not take the rest of the work with it.
+        if _mostly_entries(section) or (certain and (len(section) < 12 or start > len(section))):
+            return end
+    return start
+
+
+def _mostly_entries(section: Sequence[Paragraph]) -> bool:
+    texts = [paragraph.text for paragraph in section if not paragraph.level]
+    entries = sum(len(text) for text in texts if _ENTRY.search(text))
+    return entries >= 0.6 * sum(map(len, texts))
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.translate(_INVISIBLE).split())
+
+
+def assemble(paragraphs: Sequence[Paragraph]) -> Document:
+    """A document of the body's paragraphs, with a blank line between them."""
+    text, blocks, _ = _lay_out(paragraphs)
+    marked = with_unmarked_headings(text, blocks, paragraphs)
+    return join([marked[index] for index in body_of(marked)])
+
+
+def join(paragraphs: Sequence[Paragraph]) -> Document:
+    text, blocks, places = _lay_out(paragraphs)
+    turns = places or speaker_turns(text, [block[:2] for block in blocks if not block.heading])
+    return Document(text, _blocks=tuple(blocks), _places=tuple(turns))
+
+
+def in_place(text: str, spans: Sequence[tuple[int, int, int]]) -> Document:
+    """A document that is `text` itself, given each paragraph's start, end and level."""
+    blocks = [Block(start, end) for start, end, _ in spans]
+    paragraphs = [Paragraph(tidy(text[start:end]), level) for start, end, level in spans]
+    marked = with_unmarked_headings(text, blocks, paragraphs)
+    body = tuple(Block(*spans[i][:2], bool(marked[i].level)) for i in body_of(marked))
+    turns = speaker_turns(text, [block[:2] for block in body if not block.heading])
+    return Document(text, _blocks=body, _places=turns)
+
+
+def with_unmarked_headings(
+    text: str, blocks: Sequence[Block], paragraphs: Sequence[Paragraph]
+) -> list[Paragraph]:
+    """Many writers type a heading as an ordinary paragraph. Find those as in plain text."""
+    spans = [block[:2] for block in blocks]
+    found = set() if speaker_turns(text, spans) else find_headings(text, spans)
+    return [
+        paragraph._replace(level=LOWEST_HEADING)
+        if span in found and not paragraph.level and not _ENTRY.search(paragraph.text[2:])
+        else paragraph
+        for span, paragraph in zip(spans, paragraphs, strict=True)
+    ]
+
+
+def _lay_out(paragraphs: Sequence[Paragraph]) -> tuple[str, list[Block], list[Place]]:
+    blocks, offset = [], 0
+    places: list[Place] = []
+    for paragraph in paragraphs:
+        blocks.append(Block(offset, offset + len(paragraph.text), bool(paragraph.level)))
+        places += [place._replace(offset=offset + place.offset) for place in paragraph.places]
+        offset += len(paragraph.text) + 2
+    return "\n\n".join(paragraph.text for paragraph in paragraphs), blocks, places

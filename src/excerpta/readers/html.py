@@ -1,0 +1,48 @@
+"""Web pages. trafilatura finds the article among the page's other parts."""
+
+import re
+from copy import deepcopy
+
+from excerpta.document import Document
+from excerpta.readers.body import Paragraph, assemble, tidy
+from excerpta.readers.limits import Allowance
+from excerpta.readers.markup import Node, paragraphs_of, parse_html, prune
+
+
+def parse(text: str) -> Document:
+    Allowance().spend_on_tags(text.count("<") - text.count("</"))
+    root = parse_html(text)
+    title = _title(root)
+    prune(root)
+    body = root.find("body")
+    if body is None:
+        return assemble([])
+    # A page of nothing but text elements has no furniture to tell apart.
+    furnished = body.find(".//div") is not None or body.find(".//a[@href]") is not None
+    paragraphs = (furnished and _article(root)) or paragraphs_of(body)
+    if title and not any(paragraph.level == 1 for paragraph in paragraphs[:3]):
+        paragraphs = [Paragraph(title, 1), *(p for p in paragraphs if p.text != title)]
+    return assemble(paragraphs)
+
+
+def _title(root: Node) -> str:
+    headlines = [tidy(heading.text_content()) for heading in root.iter("h1")]
+    declared = tidy(
+        root.xpath("string(//meta[@property='og:title']/@content)")
+        or root.xpath("string(//head/title)")
+    )
+    if matching := [line for line in headlines if line and line in declared]:
+        return max(matching, key=len)
+    without_site_name = max(re.split(r" [|–—·-] ", declared), key=len)
+    return without_site_name or next(iter(headlines), "")
+
+
+def _article(root: Node) -> list[Paragraph]:
+    import trafilatura
+
+    found = trafilatura.bare_extraction(
+        deepcopy(root), fast=True, include_comments=False, include_tables=False
+    )
+    body = getattr(found, "body", None)
+    paragraphs = [] if body is None else list(dict.fromkeys(paragraphs_of(body)))
+    return paragraphs if any(not paragraph.level for paragraph in paragraphs) else []

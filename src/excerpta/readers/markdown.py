@@ -1,0 +1,77 @@
+"""Markdown. The document's text is the file itself, so offsets index the file."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from excerpta.document import Document
+from excerpta.readers.body import in_place
+from excerpta.readers.limits import DEPTH
+from excerpta.text.paragraphs import paragraph_spans, speaker_turns
+
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n[\w#].*?\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_TITLE = re.compile(r"""(?<=[\r\n])title ?[:=] *["']?([^\r\n]*[^\s"'])""")
+_MARKER = re.compile(r"\[(?:[ xX]|![A-Z]+)\]\s+")
+_NOT_PROSE = re.compile(
+    r"\[\^[^\]]+\]:|\$\$|\\\[|\\begin\{|:::|!!!|\{[%{]|\||\[TOC\]|import \S.* from [\"']"
+)
+_IMAGE = re.compile(r"!\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])")
+_LINK_OR_CODE = re.compile(r"\[[^\[\]]*\](?:\([^()]*\)|\[[^\[\]]*\])|`[^`]*`|<[^<>]*>|https?://\S+")
+
+
+def parse(text: str) -> Document:
+    line_starts = [0, *(ending.end() for ending in re.finditer(r"\r\n?|\n", text)), len(text)]
+    source = re.sub(r"\r\n?", "\n", text)
+    spans = []
+    if front := _FRONT_MATTER.match(source):
+        lines = front[0].count("\n")
+        source = "\n" * lines + source[front.end() :]
+        if title := _TITLE.search(text, 0, line_starts[lines]):
+            spans.append((*title.span(1), 1))
+    for token, level in _texts(source):
+        assert token.map is not None
+        start, end = _locate(token.content, text, *(line_starts[line] for line in token.map))
+        if level or not _has_turns(text[start:end]):
+            spans.append((start, end, level))
+        else:
+            spans += [(start + a, start + b, 0) for a, b in paragraph_spans(text[start:end])]
+    return in_place(text, [span for span in spans if span[0] < span[1]])
+
+
+def _texts(source: str) -> Iterator[tuple[Token, int]]:
+    """The content of each heading and prose paragraph, with its heading level."""
+    deepest = DEPTH.value
+    parser = MarkdownIt("commonmark", {"maxNesting": deepest + 2}).enable("table").disable("inline")
+    tokens = parser.parse(source)
+    if any(token.level > deepest for token in tokens):
+        raise DEPTH.exceeded()
+    for opening, token in pairwise(tokens):
+        if opening.type == "heading_open":
+            yield token, int(opening.tag[1])
+        elif opening.type == "paragraph_open" and _is_prose(token.content):
+            yield token, 0
+
+
+def _is_prose(content: str) -> bool:
+    if _NOT_PROSE.match(content):
+        return False
+    if _IMAGE.match(content) and re.fullmatch(r"[*_].*[*_]", _IMAGE.sub("", content).strip()):
+        return False  # A picture and its caption.
+    return sum(map(str.isalpha, _LINK_OR_CODE.sub("", _IMAGE.sub("", content)))) > 1
+
+
+def _has_turns(paragraph: str) -> bool:
+    return paragraph.count(":") > 2 and bool(speaker_turns(paragraph, paragraph_spans(paragraph)))
+
+
+def _locate(content: str, text: str, start: int, end: int) -> tuple[int, int]:
+    """Where a block's content lies within its lines, past any bullet or quote mark."""
+    if marker := _MARKER.match(content) or _IMAGE.match(content):
+        content = content[marker.end() :]
+    rows = content.strip().split("\n")
+    first, last = rows[0].strip(), rows[-1].strip()
+    begins, ends = text.find(first, start, end), text.rfind(last, start, end)
+    return (begins if begins >= 0 else start), (ends + len(last) if ends >= 0 else end)

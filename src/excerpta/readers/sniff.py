@@ -1,0 +1,78 @@
+"""Which reader a file needs. Content decides; the extension settles only what content cannot."""
+
+import re
+
+from excerpta.errors import InputError
+
+_HEAD = 4096
+_REFUSED = (
+    (b"{\\rtf", "an RTF file, which is not supported: save it as .docx"),
+    (b"%!PS", "a PostScript file, which is not supported: convert it to PDF"),
+    (b"\x1f\x8b", "compressed with gzip: unpack it first, or use `excerpta batch` for a corpus"),
+    ((b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"), "a picture, not text: it needs OCR"),
+)
+_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+
+# These are compiled on use, since plain prose gets past the cheap tests in front of them.
+_CUE = r"(?m)(?:^|\r)[ \t]*(?:\d+:)?\d+:\d\d(?:[.,:]\d+)?[ \t]*-->[ \t]*\d+:\d"
+_PAGE = r"(?is)(?:<\?xml.*?>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta|title)\b"
+_BLOCK_TAG = r"(?i)</(?:p|div|h[1-6]|li|article|body|td)>|<(?:p|br ?/?)>"
+_MARKDOWN_SIGNS = (
+    r"(?m)^#{1,6} +\S",
+    r"(?m)^(?:```|~~~\w)",
+    r"(?m)^\|? *:?-{3,}:? *\|",
+    r"\]\([^\s()]{1,300}\)",
+    r"\A---\r?\n\w+:",
+)
+
+
+def binary_format(data: bytes, suffix: str) -> str | None:
+    """The reader for a file that is not text, or None if it may be text."""
+    start = data.find(b"%PDF-", 0, 1024)
+    if start == 0 or (start > 0 and b"endobj" in data):
+        return "pdf"
+    if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        from excerpta.readers.archive import Archive
+
+        return Archive(data).format()
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        if "EncryptedPackage".encode("utf-16-le") in data:
+            raise InputError("locked with a password: save a copy without one")
+        raise InputError("an old binary Office file (.doc or the like): save it as .docx")
+    for signature, cause in _REFUSED:
+        if data.startswith(signature):
+            raise InputError(cause)
+    if suffix in (".pdf", ".docx", ".epub") and (b"%PDF-".startswith(data) or data == b"PK"):
+        raise InputError("the file is empty or truncated")
+    return None
+
+
+def declared_encoding(data: bytes) -> str | None:
+    if b"<" not in data[:_HEAD]:
+        return None
+    declaration = rb"""(?i)<(?:meta|\?xml)[^<>]*?(?:charset|encoding)\s*=\s*["']?([\w-]+)"""
+    found = re.search(declaration, data[: 4 * _HEAD])
+    return found[1].decode() if found else None
+
+
+def text_format(text: str, suffix: str) -> str:
+    head = text[: 16 * _HEAD].lstrip()
+    if head.startswith("WEBVTT") or ("-->" in head[:200] and re.search(_CUE, head[:300])):
+        return "subtitles"
+    if suffix in (".srt", ".vtt") and re.search(_CUE, head):
+        return "subtitles"
+    if head.startswith("<") and re.match(_PAGE, head):
+        return "html"
+    if suffix in _HTML_SUFFIXES and re.search(_BLOCK_TAG, text):
+        return "html"
+    if suffix in _MARKDOWN_SUFFIXES or _looks_like_markdown(head):
+        return "markdown"
+    return "html" if head.startswith("<") and re.search(_BLOCK_TAG, head) else "plain"
+
+
+def _looks_like_markdown(head: str) -> bool:
+    if not any(sign in head for sign in ("# ", "```", "~~~", "---", "](")):
+        return False
+    signs = [len(re.findall(sign, head)) for sign in _MARKDOWN_SIGNS]
+    return head.startswith("# ") or sum(signs) >= 2 or bool(signs[-1])
