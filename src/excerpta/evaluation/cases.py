@@ -51,6 +51,10 @@ def load_cases(corpus: Corpus, purpose: Purpose, rouge: Rouge, fields: Fields) -
     if 0 < len(lacking) < len(cases):
         message = f"{name}: rows without a reference are not scored: {list_ids(lacking)}"
         warnings.warn(message, ExcerptaWarning, stacklevel=3)
+    empty = [case.example.id for case in cases if not any(map(str.strip, case.example.documents))]
+    if empty and purpose is not Purpose.SCORE:
+        message = f"{name}: rows without text get an empty summary: {list_ids(empty)}"
+        warnings.warn(message, ExcerptaWarning, stacklevel=3)
     return cases
 
 

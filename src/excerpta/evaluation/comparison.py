@@ -61,8 +61,10 @@ def _by_domain(trial: Trial, examples: list[Example], scores: Scores) -> dict[st
     if not any(example.domain for example in examples):
         return {}
     rows = defaultdict(list)
+    spellings: dict[str, str] = {}
     for index, example in enumerate(examples):
-        rows[example.domain or _NO_DOMAIN].append(index)
+        domain = example.domain or _NO_DOMAIN
+        rows[spellings.setdefault(domain.casefold(), domain)].append(index)
     return {
         domain: {"examples": len(rows[domain]), **trial.means(scores[rows[domain]])}
         for domain in sorted(rows, key=lambda domain: (-len(rows[domain]), domain))

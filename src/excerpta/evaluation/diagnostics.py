@@ -99,7 +99,7 @@ def _describe(
             }
             for picks in zip_longest(*picked)
         ],
-        "positions": _shares(every_pick, _TENTHS),
+        "positions": _spread(every_pick),
         "positional_bias": _bias([picks[0] for picks in picked if picks], parts),
         "shuffling": shuffling,
     }
@@ -121,19 +121,22 @@ def _distinct_share(summaries: list[list[str]], size: int) -> float | None:
     return _mean(len(set(each)) / len(each) for each in grams if each)
 
 
-def _count_parts(picks: Sequence[Pick], parts: int) -> Counter[int | None]:
-    return Counter(pick.part(parts) for pick in picks if pick.place)
-
-
-def _shares(picks: Sequence[Pick], parts: int) -> list[float] | None:
-    counts = _count_parts(picks, parts)
-    return [rounded(counts[part] / counts.total()) for part in range(parts)] if counts else None
+def _spread(picks: Sequence[Pick]) -> list[float] | None:
+    """The share of picks in each tenth. A sentence that lies in several is split among them."""
+    places = Counter(pick.place for pick in picks if pick.place)
+    shares = [0.0] * _TENTHS
+    for (index, count), times in places.items():
+        for tenth in range(_TENTHS):
+            end = min(index + 1, (tenth + 1) * count / _TENTHS)
+            shares[tenth] += times * max(end - max(index, tenth * count / _TENTHS), 0)
+    return [rounded(share / places.total()) for share in shares] if places else None
 
 
 def _bias(picks: Sequence[Pick], parts: int) -> dict[str, Any] | None:
-    """How the picks spread over the parts, and the entropy of that in nats."""
-    if not (counts := _count_parts(picks, parts)):
+    """The share of picks that start in each part, and the entropy of that in nats."""
+    counts = Counter(pick.place[0] * parts // pick.place[1] for pick in picks if pick.place)
+    if not counts:
         return None
-    shares = [count / counts.total() for count in counts.values()]
-    entropy = -sum(share * math.log(share) for share in shares)
-    return {"entropy": rounded(entropy), "shares": _shares(picks, parts)}
+    shares = [counts[part] / counts.total() for part in range(parts)]
+    entropy = -sum(share * math.log(share) for share in shares if share)
+    return {"entropy": rounded(entropy), "shares": list(map(rounded, shares))}

@@ -16,10 +16,6 @@ class Pick(NamedTuple):
     place: tuple[int, int] | None
     language: str
 
-    def part(self, parts: int) -> int | None:
-        """Which of so many equal parts of the document the sentence starts in."""
-        return None if self.place is None else self.place[0] * parts // self.place[1]
-
 
 def picks_of(summary: Summary | str, outlines: list[Outline]) -> tuple[list[Pick], list[Pick]]:
     """The picks in reading order, and in the order picked. Of mere text, the two are the same."""

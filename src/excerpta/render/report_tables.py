@@ -95,7 +95,7 @@ def _comparison(result: Result) -> list[Table]:
         Table(
             "differences",
             f"Against {systems[0]['name']}",
-            "Paired bootstrap, two-sided. An interval that leaves out zero is hardly chance.",
+            "Paired bootstrap over the examples; p is two-sided.",
             ["System", "Metric", "Difference", "95% interval", "p"],
             differences,
             labels=2,

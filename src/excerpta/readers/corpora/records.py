@@ -17,7 +17,8 @@ from excerpta.readers.corpora.tables import read_table
 # Real files have raw tabs and other control characters inside strings.
 _DECODER = json.JSONDecoder(strict=False)
 _BLANK = " \t\r\n\ufeff\x1a\x00"
-_BETWEEN_VALUES = re.compile(f"[{_BLANK}]*")
+_BETWEEN_VALUES = re.compile(f"(?:[{_BLANK}]|(?://|#|```).*)*+")
+_COMMENT = ("//", "#", "```")
 _PARQUET_ROWS = 256
 
 
@@ -44,7 +45,7 @@ def read_records(path: Path, knows: Callable[[str], bool]) -> Iterator[Record]:
         filled: list[str] = []
         for line in lines:
             opening.append(line)
-            if line.strip(_BLANK):
+            if line.strip(_BLANK) and not line.startswith(_COMMENT):
                 filled.append(line.strip(_BLANK))
                 if len(filled) == 2:
                     break
@@ -84,7 +85,7 @@ def _parse(line: str) -> object:
 def _json_line_records(lines: Iterable[str], path: Path) -> Iterator[Record]:
     name = str(path)
     for number, line in enumerate(lines, 1):
-        if line := line.strip(_BLANK):
+        if (line := line.strip(_BLANK)) and not line.startswith(_COMMENT):
             yield Record(f"{name}, line {number}", _parse(line))
 
 

@@ -98,10 +98,12 @@ def _is_utf8(line: str) -> bool:
 
 def _redecoded(lines: list[str]) -> list[str]:
     """Decode the lines that are not UTF-8 together, as one alone says little about its encoding."""
+    if not lines:
+        return lines
     foreign = [index for index, line in enumerate(lines) if not _is_utf8(line)]
     raw = [lines[index].encode("utf-8", "surrogateescape") for index in foreign]
     try:
-        decoded = list(io.StringIO(decode(b"".join(raw)), newline=""))
+        decoded = list(io.StringIO(_decode_legacy(b"".join(raw)), newline=""))
     except InputError:
         decoded = []
     if len(decoded) != len(raw):
@@ -109,3 +111,12 @@ def _redecoded(lines: list[str]) -> list[str]:
     for index, line in zip(foreign, decoded, strict=True):
         lines[index] = line
     return lines
+
+
+def _decode_legacy(data: bytes) -> str:
+    """A few accents leave many encodings level, and then Excel's is by far the likeliest."""
+    import chardet
+
+    guesses = chardet.detect_all(data, ignore_threshold=True)
+    level = [g["encoding"] for g in guesses if g["confidence"] >= 0.98 * guesses[0]["confidence"]]
+    return decode(data, "cp1252" if "Windows-1252" in level else None)

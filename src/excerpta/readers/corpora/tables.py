@@ -28,17 +28,22 @@ def read_table(
     # A space after each delimiter of the header means that the rows are padded alike.
     padded = f"{delimiter} " in opening[start]
     rows = _rows(chain(opening[start + 1 :], lines), delimiter, padded, width)
+    offset = -1
     for offset, cells in rows:
         number = start + 2 + offset
         if isinstance(cells, InputError):
             yield number, cells
         elif not any(map(str.strip, cells)) or [cell.strip() for cell in cells] == header:
             continue
+        elif len(cells) == 1 and cells[0].strip() == "```":
+            continue  # the end of a table that was pasted from Markdown
         elif len(cells) < width or any(map(str.strip, cells[len(header) :])):
             cause = f"{len(cells)} cells, but the header has {width}"
             yield number, InputError(f"{cause}: is a quote or a {delimiter!r} missing or astray?")
         else:
             yield number, {n: Cell(cell) for n, cell in zip(names, cells, strict=False) if n}
+    if offset < 0 and not any(map(knows, header)):
+        yield start + 1, InputError("neither JSON nor a table with a header and rows")
 
 
 def _distinct(header: list[str]) -> list[str]:
