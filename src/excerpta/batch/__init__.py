@@ -1,0 +1,1 @@
+"""Summarizing a whole corpus: in this process, in worker processes or on Ray."""

@@ -1,0 +1,146 @@
+"""`excerpta batch` when things go wrong: kills, Ctrl-C, a full disk, and resuming after them."""
+
+import os
+import signal
+import sys
+from types import SimpleNamespace
+
+import pytest
+from batch_rig import has_ended, make_rows, rows_in, start, wait_until, with_faults, write_rows
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses signals and /proc")
+
+BATCH = ("batch", "--model", "lexrank", "-n", 2)
+
+
+@pytest.fixture(scope="module")
+def stalling(cli, tmp_path_factory):
+    """A corpus that a run `with_faults` stalls on, and the output of an undisturbed run."""
+    folder = tmp_path_factory.mktemp("stalling")
+    corpus = write_rows(folder / "in.jsonl", make_rows(400, {200: "stalls-once"}))
+    assert cli(*BATCH, corpus, "-o", folder / "out.jsonl").returncode == 0
+    return SimpleNamespace(corpus=corpus, output=(folder / "out.jsonl").read_bytes())
+
+
+@pytest.fixture
+def stall(stalling, tmp_path):
+    """Start a run, and return once it has stalled with three chunks written."""
+    runs = []
+
+    def begin(workers):
+        out = tmp_path / "out.jsonl"
+        args = (*BATCH, stalling.corpus, "-o", out)
+        runs.append(start(*args, "--workers", workers, env=with_faults(tmp_path)))
+        wait_until((tmp_path / "stalls-once").exists)
+        wait_until(lambda: out.read_bytes().count(b"\n") == 192)
+        worker = int((tmp_path / "stalls-once").read_text())
+        return SimpleNamespace(process=runs[-1], worker=worker, args=args, out=out)
+
+    yield begin
+    for process in runs:
+        with process:
+            process.kill()
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_ctrl_c_ends_every_process_and_resume_finishes(cli, stalling, stall, workers):
+    run = stall(workers)
+    os.killpg(run.process.pid, signal.SIGINT)
+    assert run.process.communicate(timeout=30)[1].strip() == "excerpta: interrupted"
+    assert run.process.returncode == 130
+    assert has_ended(run.worker)
+    assert cli(*run.args, "--resume").returncode == 0
+    assert run.out.read_bytes() == stalling.output
+
+
+def test_after_a_kill_only_the_same_settings_resume(cli, stalling, stall):
+    run = stall(1)
+    assert "another run is writing" in cli(*run.args, "--resume").stderr
+    run.process.kill()
+    run.process.wait()
+    before = run.out.read_bytes()
+    refused = cli(*run.args, "--resume", "-n", 3)
+    assert refused.returncode == 1 and "begun with --sentences 2" in refused.stderr
+    assert run.out.read_bytes() == before
+    # What a power cut can leave.
+    run.out.write_bytes(before[:5000] + bytes(4096) + before[9096:])
+    assert cli(*run.args, "--resume", "--workers", 2).returncode == 0
+    assert run.out.read_bytes() == stalling.output
+
+
+def test_workers_do_not_outlive_a_killed_parent(stall, tmp_path):
+    run = stall(2)
+    run.process.kill()
+    workers = {int(line.split()[0]) for line in (tmp_path / "workers").read_text().splitlines()}
+    (idle,) = workers - {run.worker}
+    os.kill(run.worker, signal.SIGKILL)
+    wait_until(lambda: has_ended(idle))
+    assert run.process.stderr.read() == ""
+
+
+def test_a_killed_worker_is_replaced(stalling, stall, tmp_path):
+    run = stall(2)
+    os.kill(run.worker, signal.SIGKILL)
+    assert run.process.communicate(timeout=120)[1] == ""
+    assert run.process.returncode == 0
+    assert run.out.read_bytes() == stalling.output
+    blas_threads = {line.split()[2] for line in (tmp_path / "workers").read_text().splitlines()}
+    assert blas_threads == {"1"}
+
+
+def test_a_row_that_kills_every_worker_costs_only_that_row(cli, tmp_path):
+    rows = make_rows(70, {9: "kills-always"})
+    out = tmp_path / "out.jsonl"
+    corpus = write_rows(tmp_path / "in.jsonl", rows)
+    done = cli(*BATCH, corpus, "-o", out, "--workers", 2, env=with_faults(tmp_path))
+    assert done.returncode == 1
+    assert "1 of 70 rows failed" in done.stderr and "signal 9" in done.stderr
+    assert [row["id"] for row in rows_in(out)] == [row["id"] for row in rows]
+    assert [row["id"] for row in rows_in(out) if "error" in row] == ["kills-always"]
+
+
+def test_a_write_that_fails_halfway_leaves_whole_rows(cli, stalling, tmp_path):
+    def fill_disk():
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(stalling.output) // 2,) * 2)
+
+    out = tmp_path / "out.jsonl"
+    done = cli(*BATCH, stalling.corpus, "-o", out, "--workers", 2, preexec_fn=fill_disk)
+    assert done.returncode == 1
+    assert done.stderr == f"excerpta: {out}: File too large; --resume finishes the run\n"
+    assert 0 < len(rows_in(out)) < 400
+    assert cli(*BATCH, stalling.corpus, "-o", out, "--resume").returncode == 0
+    assert out.read_bytes() == stalling.output
+
+
+@pytest.mark.parametrize("cut", [0, 3, 20_000, -1, None])
+def test_resume_from_any_byte(cli, stalling, tmp_path, cut):
+    out = tmp_path / "out.jsonl"
+    out.write_bytes(stalling.output[:cut])
+    assert cli(*BATCH, stalling.corpus, "-o", out, "--resume").returncode == 0
+    assert out.read_bytes() == stalling.output
+
+
+def test_resume_keeps_the_rows_that_are_done_and_counts_their_errors(cli, tmp_path):
+    corpus = write_rows(tmp_path / "in.jsonl", make_rows(3))
+    out = write_rows(tmp_path / "out.jsonl", [{"id": "row-0", "error": "an earlier fault"}])
+    done = cli(*BATCH, corpus, "-o", out, "--resume")
+    assert done.returncode == 1
+    assert done.stderr == "excerpta: 1 of 3 rows failed; the first: an earlier fault\n"
+    assert ["error" in row for row in rows_in(out)] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (make_rows(400, {5: "other"}), "line 6 has id 'row-5' where the corpus has 'other'"),
+        (make_rows(10), "more rows than the corpus"),
+    ],
+)
+def test_resume_refuses_another_corpus(cli, stalling, tmp_path, rows, cause):
+    out = tmp_path / "out.jsonl"
+    out.write_bytes(stalling.output[:20_000])
+    done = cli(*BATCH, write_rows(tmp_path / "in.jsonl", rows), "-o", out, "--resume")
+    assert done.returncode == 1 and cause in done.stderr
+    assert out.read_bytes() == stalling.output[:20_000]
