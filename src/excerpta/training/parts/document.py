@@ -6,6 +6,7 @@ from torch import Tensor, nn
 from excerpta.model.features import SENTENCE_FEATURES, position_buckets, window_bounds
 from excerpta.model.recipe import Recipe
 from excerpta.training.inputs import Inputs, Padding
+from excerpta.training.parts.shapes import Dense
 
 
 def sinusoids(positions: Tensor, size: int) -> Tensor:
@@ -42,7 +43,7 @@ class Documents(nn.Module):
         self.entry = self.transformer = None
         if recipe.embedding.features or settings.kind == "transformer":
             features = SENTENCE_FEATURES * recipe.embedding.features
-            self.entry = nn.Linear(self.size + features, settings.size)
+            self.entry = Dense(self.size + features, settings.size)
             self.size = settings.size
         self.lstm = nn.ModuleList()
         if settings.kind == "bilstm":

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 
 from excerpta.model.recipe import Recipe
 from excerpta.selection.settings import COUNT_LEVELS
+from excerpta.training.parts.shapes import Dense
 
 
 class Heads(nn.Module):
@@ -43,9 +44,9 @@ class Coverage(nn.Module):
 
     def __init__(self, word_size: int, state_size: int, size: int) -> None:
         super().__init__()
-        self.word = nn.Linear(word_size, size)
-        self.context = nn.Linear(state_size, size)
-        self.concepts = nn.Linear(size, len(COUNT_LEVELS) + 1)
+        self.word = Dense(word_size, size)
+        self.context = Dense(state_size, size)
+        self.concepts = Dense(size, len(COUNT_LEVELS) + 1)
         # How the log odds grow with the log of the reference's length.
         self.slopes = nn.Parameter(torch.tensor([1.0, 1.5, 2.0, 2.5, 1.0]))
         with torch.no_grad():

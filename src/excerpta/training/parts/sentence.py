@@ -7,9 +7,7 @@ from torch.nn import functional
 from excerpta.model.features import word_slots
 from excerpta.model.recipe import SentenceEncoder
 from excerpta.training.inputs import Inputs
-
-# Few distinct lengths let the CPU's convolution library reuse its kernels.
-_LENGTH_STEP = 512
+from excerpta.training.parts.shapes import steady_size
 
 
 def convolve(row: Tensor, layer: nn.Module, window: int) -> Tensor:
@@ -55,7 +53,7 @@ class Sentences(nn.Module):
     def _convolve(self, words: Tensor, inputs: Inputs) -> Tensor:
         """All sentences in one row, with zeros between them, so that no work goes on padding."""
         places = word_slots(inputs.batch, max(self._windows) // 2)
-        length = (int(places[-1]) // _LENGTH_STEP + 1) * _LENGTH_STEP
+        length = steady_size(int(places[-1]) + 2)
         slots = inputs.tensor(places)
         row = words.new_zeros(length, words.shape[1]).index_copy(0, slots, words)
         is_word = words.new_zeros(length, 1).index_fill(0, slots, 1)

@@ -7,6 +7,7 @@ from excerpta.model.features import WORD_FEATURES
 from excerpta.model.recipe import Embedding
 from excerpta.training.inputs import Inputs
 from excerpta.training.parts.encoder import Encoder
+from excerpta.training.parts.shapes import Dense
 
 
 class Words(nn.Module):
@@ -29,9 +30,9 @@ class Words(nn.Module):
             self.size += encoded
             return
         if self.size:
-            self.project = nn.Linear(self.size, settings.project)
+            self.project = Dense(self.size, settings.project)
         if encoded:
-            self.context = nn.Linear(encoded, settings.project, bias=False)
+            self.context = Dense(encoded, settings.project, bias=False)
         if self.project and self.context:
             # From zero, an encoder can be added to a trained model without disturbing it.
             nn.init.zeros_(self.context.weight)
