@@ -25,6 +25,7 @@ _NEVER_BODY = re.compile(
     r"|further reading|see also|external links|acknowledge?ments?|about the authors?|colophon"
     r"|author contributions|competing interests|conflicts? of interests?|change ?log"
     r"|(?:revision|version|release) history|(?:foot|end)notes|also by .*|praise for .*"
+    r"|gnu (?:free documentation|(?:lesser )?general public) license"
     r"|literaturverzeichnis|einzelnachweise|weblinks|danksagung|impressum|remerciements"
     r"|agradecimi?entos|参考文献|致谢|список литературы)",
     re.IGNORECASE,
@@ -50,7 +51,7 @@ _CAPTION = re.compile(
 )
 _NOT_PROSE = re.compile(
     r"(?:key ?words|index terms|ccs concepts|general terms|categories and subject descriptors)"
-    r"(?: ?[:.—–-]| (?-i:[A-Z]))|(?:copyright )?(?:©|\(c\) ?\d{4})|copyright \d{4}|isbn\b"
+    r"(?: ?[:.—–-]| (?-i:[A-Z]))|(?:copyright )?(?:©|\(c\) ?\d{4})|copyright (?:c )?\d{4}|isbn\b"
     r"|all rights reserved|permission (?:to make digital|is (?:hereby )?granted)"
     r"|no part of this (?:book|publication)|acknowledge?ments?[.:] ",
     re.IGNORECASE,
@@ -64,9 +65,13 @@ def ends_sentence(text: str) -> bool:
     return bool(bare) and bare[-1] in FINAL_MARKS
 
 
+def is_caption(text: str) -> bool:
+    return bool(_CAPTION.match(text))
+
+
 def is_apparatus(text: str) -> bool:
     """A caption, a line of the contents, a list of keywords or a legal notice."""
-    return bool(_CAPTION.match(text) or _NOT_PROSE.match(text) or _LEADER.search(text[-20:]))
+    return bool(is_caption(text) or _NOT_PROSE.match(text) or _LEADER.search(text[-20:]))
 
 
 def names_apparatus(heading: str) -> bool:

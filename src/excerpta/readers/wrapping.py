@@ -37,6 +37,9 @@ class Unwrapper:
             return above
         if tail[0] in _AFTER_SUSPENDED_HYPHEN and not self._words[head[0][::-1].lower() + tail[0]]:
             return above + " "
+        if len(head[0]) == 1 or above[: -1 - len(head[0])].endswith(tuple(_HYPHENS)):
+            # Typesetters leave more than one letter, and break a compound only at its hyphens.
+            return above[:-1] if self._words[head[0][::-1].lower() + tail[0]] else above
         return above if self._is_compound(head[0][::-1], tail[0]) else above[:-1]
 
     def _is_compound(self, head: str, tail: str) -> bool:

@@ -21,7 +21,10 @@ def body_paragraphs(passages: list[Passage]) -> list[Paragraph]:
     kept = [i for i in body_of(paragraphs) if chains[i][0].role is not Role.ASIDE]
     body = [paragraphs[index] for index in kept]
     language = detect_language(" ".join(paragraph.text for paragraph in body))
-    whole = [p if p.level else _whole_sentences(p, language) for p in body]
+    # After a finished sentence, a lower-case word is a name such as "bzip2" and not a remainder.
+    fresh = [False, *(bool(p.level) or ends_sentence(p.text) for p in paragraphs)]
+    fresh_starts = {i for i in kept if fresh[i] and chains[i - 1][0].role is not Role.ASIDE}
+    whole = [_whole_sentences(paragraphs[i], language, i in fresh_starts) for i in kept]
     if _prose_length(whole) > 0.2 * _prose_length(body):
         body = whole  # Otherwise these are slides or notes, which have no full stops.
     if not _prose_length(body):
@@ -45,21 +48,19 @@ def _chains(passages: list[Passage]) -> list[list[Passage]]:
     unfinished: list[Passage] | None = None
     interrupted = False
     for passage in passages:
-        if passage.role is Role.PROSE and unfinished:
-            if _continues(unfinished[-1], passage, interrupted):
-                unfinished.append(passage)
-                unfinished, interrupted = (unfinished if _is_unfinished(passage) else None), False
-                continue
+        prose = passage.role is Role.PROSE
+        if prose and unfinished and _continues(unfinished[-1], passage, interrupted):
+            unfinished.append(passage)
+            unfinished, interrupted = (unfinished if _is_unfinished(passage) else None), False
+            continue
         chains.append([passage])
-        moved_on = unfinished is not None and passage.column != unfinished[-1].column
-        if passage.role is Role.PROSE and _is_unfinished(passage) and passage.fills_last_line():
-            if not (moved_on and len(passage.lines) == 1):
-                unfinished, interrupted = chains[-1], False
-                continue
         # A label in a figure does not end the paragraph that flows around it.
-        if unfinished and passage.lines[0].page > unfinished[-1].lines[-1].page + 3:
-            unfinished = None
-        elif passage.role is Role.PROSE and len(passage.lines) > 2:
+        label = unfinished and passage.column != unfinished[-1].column and len(passage.lines) == 1
+        if prose and _is_unfinished(passage) and not label:
+            unfinished, interrupted = chains[-1], False
+            continue
+        far = unfinished and passage.lines[0].page > unfinished[-1].lines[-1].page + 3
+        if far or (prose and len(passage.lines) > 2):
             unfinished = None
         interrupted = interrupted or passage.role is Role.HEADING
     return chains
@@ -78,7 +79,7 @@ def _continues(before: Passage, after: Passage, past_heading: bool) -> bool:
     if fragment and not after.fills_last_line() and not first.text.endswith(":"):
         return False
     if first.text[0].islower():
-        return True
+        return not past_heading or first.page <= before.lines[-1].page + 1
     if before.column == after.column or past_heading:
         return False
     # Unless the sentence is plainly unfinished, one line may be a label and not a paragraph.
@@ -103,18 +104,24 @@ def _paragraph(chain: list[Passage], level: int, unwrapper: Unwrapper) -> Paragr
     return _slice(paragraph, label.end(), length) if label else paragraph
 
 
-def _whole_sentences(paragraph: Paragraph, language: str) -> Paragraph:
+def _whole_sentences(paragraph: Paragraph, language: str, fresh: bool) -> Paragraph:
     """Without the pieces that a formula, list or quotation cut off from their sentence."""
     text = paragraph.text
+    if paragraph.level:
+        return paragraph
     start, end = 0, len(text)
     if text and (text[0].islower() or not ends_sentence(text)):
         spans = sentence_spans(text, 0, end, language)
-        if text.split()[0].islower():
+        if text.split()[0].islower() and not (fresh and _opens_on_a_name(text)):
             spans = spans[1:]
         while spans and not ends_sentence(text[slice(*spans[-1])]):
             spans.pop()
         start, end = (spans[0][0], spans[-1][1]) if spans else (0, 0)
     return _slice(paragraph, start, end if count_words(text[start:end]) > 1 else start)
+
+
+def _opens_on_a_name(text: str) -> bool:
+    return not text.split()[0].rstrip(",;:").isalpha()
 
 
 def _slice(paragraph: Paragraph, start: int, end: int) -> Paragraph:

@@ -107,17 +107,20 @@ def _gutter(lines: list[Line]) -> float | None:
     for line in lines:
         if line.right - line.left > 7 * line.size:
             rows[round(line.y / 16)].append(line)
-    spaces = []
+    pairs = []
     for row in rows.values():
         for line in row[:50]:
-            neighbours = [other.right for other in row[:50] if other.right < line.left]
-            if neighbours:
-                spaces.append((max(neighbours), line.left))
-    candidates = [x for x, _ in Counter(int(end) - 1 for _, end in spaces).most_common(8)]
+            if neighbours := [other for other in row[:50] if other.right < line.left]:
+                pairs.append((max(neighbours, key=lambda other: other.right), line))
+    candidates = [x for x, _ in Counter(int(line.left) - 1 for _, line in pairs).most_common(8)]
 
-    def merit(x: float) -> tuple[int, float]:
-        parted = sum(start <= x <= end for start, end in spaces)
-        crossing = sum(line.left < x < line.right for line in lines)
-        return 4 * parted - crossing, -x
+    def merit(x: float) -> tuple[float, float]:
+        # By the square of the width, so that a little prose outweighs a long table or listing.
+        total = 0.0
+        for one, other in pairs:
+            if one.left < x < other.right:
+                weight = min(one.right - one.left, other.right - other.left) ** 2
+                total += weight if one.right <= x <= other.left else -weight
+        return total, -x
 
     return max(candidates, key=merit, default=None)

@@ -25,7 +25,7 @@ _REPAIRS = {
     0x02: "-",
 }
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c"}
-_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouncAEIOU])")
+_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiıouncAEIOU])")
 _NOTE_MARK = re.compile(
     r"(?:^|(?<=[^\W\d]{3})|(?<=[.,;:!?”\"’)。]))[\d*∗†‡][\d,–]*(?<!,)(?=[.,;:)]?$)"
 )
@@ -68,7 +68,8 @@ def lines_of(pdf: Any, index: int, allowance: Allowance) -> list[Line]:
             codes = (pdfium.FPDFText_GetUnicode(text_page, at) for at in range(count))
             text = "".join(chr(code if code < 0x110000 else 0xFFFD) for code in codes)
         glyphs = _Glyphs(text_page.raw, text)
-        rows = _split_at_gutters(_rows(glyphs.words()))
+        words = _without_line_numbers(glyphs.words_within(page.get_bbox()))
+        rows = _split_at_gutters(_rows(words))
         lines = [line for row in rows if (line := _line(row, glyphs, index + 1))]
     return _with_drop_caps(lines)
 
@@ -87,13 +88,16 @@ class _Glyphs:
         self._cos = round(math.cos(math.radians(self._upright)))
         self._sin = round(math.sin(math.radians(self._upright)))
 
-    def words(self) -> list[_Word]:
+    def words_within(self, crop_box: tuple[float, float, float, float]) -> list[_Word]:
+        """Printers' marks and proof numbers lie outside the box, where no reader sees them."""
+        west, north, east, south = self._turn_box(*crop_box)
         words = []
         for match in self._matches:
             left, top, right, bottom = self._box(match.start())
             last_left, _, last_right, _ = self._box(match.end() - 1)
             edges = min(left, last_left), max(right, last_right)
-            words.append(_Word(match[0], match.start(), *edges, top, bottom))
+            if edges[1] >= west and edges[0] <= east and bottom >= north and top <= south:
+                words.append(_Word(match[0], match.start(), *edges, top, bottom))
         return words
 
     def is_upright(self, at: int) -> bool:
@@ -129,10 +133,34 @@ class _Glyphs:
     def _box(self, at: int) -> tuple[float, float, float, float]:
         rect = self._rect
         pdfium.FPDFText_GetLooseCharBox(self._handle, at, rect)
+        return self._turn_box(rect.left, rect.bottom, rect.right, rect.top)
+
+    def _turn_box(
+        self, left: float, bottom: float, right: float, top: float
+    ) -> tuple[float, float, float, float]:
         if not self._upright:
-            return rect.left, -rect.top, rect.right, -rect.bottom
-        (x0, y0), (x1, y1) = self._turn(rect.left, rect.top), self._turn(rect.right, rect.bottom)
+            return left, -top, right, -bottom
+        (x0, y0), (x1, y1) = self._turn(left, top), self._turn(right, bottom)
         return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
+
+
+def _without_line_numbers(words: list[_Word]) -> list[_Word]:
+    """Manuscripts, bills and pleadings count their lines in a margin."""
+    numbers = [word for word in words if word.text.isdecimal() and len(word.text) < 6]
+    spelled = [word for word in words if not word.text.isdecimal()]
+    if len(numbers) < 4 or not spelled:
+        return words
+    # A running head may reach into the margin.
+    strays = len(spelled) // 50
+    left = sorted(word.left for word in spelled)[strays]
+    right = sorted(word.right for word in spelled)[-1 - strays]
+    gone: set[int] = set()
+    for margin in ([w for w in numbers if w.right < left], [w for w in numbers if w.left > right]):
+        margin.sort(key=lambda word: word.top)
+        steps = [int(below.text) - int(above.text) for above, below in pairwise(margin)]
+        if max(steps.count(1), steps.count(5)) >= max(3, 0.7 * len(steps)):
+            gone.update(word.at for word in margin)
+    return [word for word in words if word.at not in gone]
 
 
 def _rows(words: list[_Word]) -> list[list[_Word]]:
@@ -211,7 +239,7 @@ def _line(row: list[_Word], glyphs: _Glyphs, page: int) -> Line | None:
         attached = not before or (spelled[:1] in ".,;:)" and _gap(before, word) < 0.12)
         text += spelled if attached or not spelled else f" {spelled}"
         before = word
-    text = _LOOSE_ACCENT.sub(lambda pair: pair[2] + _ACCENTS[pair[1]], text.translate(_REPAIRS))
+    text = _LOOSE_ACCENT.sub(_with_accent, text.translate(_REPAIRS))
     text = " ".join(unicodedata.normalize("NFC", text).split())
     left, right = min(word.left for word in row), max(word.right for word in row)
     if not text or not math.isfinite(left + right + y):
@@ -219,6 +247,10 @@ def _line(row: list[_Word], glyphs: _Glyphs, page: int) -> Line | None:
     fonts = [glyphs.font(word.at) for word in (row[0], samples[0], row[len(row) // 2], row[-1])]
     bold, monospace = all(map(_BOLD.search, fonts)), all(map(_MONOSPACE.search, fonts))
     return Line(text, page, left, right, y, round(size, 1), bold, monospace, _is_tabular(row))
+
+
+def _with_accent(loose: re.Match[str]) -> str:
+    return loose[2].replace("ı", "i") + _ACCENTS[loose[1]]
 
 
 def _is_tabular(row: list[_Word]) -> bool:

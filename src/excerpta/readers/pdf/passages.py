@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
 
-from excerpta.readers.body import ends_sentence, is_apparatus, names_apparatus
+from excerpta.readers.body import ends_sentence, is_apparatus, is_caption, names_apparatus
 from excerpta.readers.pdf.layout import is_right_to_left
 from excerpta.readers.pdf.lines import Line
 
@@ -110,6 +110,8 @@ class _Style:
         first_word = min(len(line.text.split()[0]), 20) + 2
         short = room > first_word * (line.right - line.left) / len(line.text) + line.size
         finished = ends_sentence(above.text) or above.text.endswith(":")
+        if not short and is_caption(column[start].text):
+            return False
         if BULLET.match(line.text) or _NUMBERED.match(line.text):
             return (
                 short or finished or indent < -2 or not line.text.startswith(("(", "[", "–", "-"))
@@ -136,10 +138,13 @@ class _Style:
         if passage.size < 0.93 * body:
             return Role.ASIDE
         bold = all(line.bold for line in lines) and not self._bold
-        if passage.size > 1.12 * body or bold or (text.isupper() and len(lines) < 3):
+        capitals = text.isupper() and len(lines) < 3 and not BULLET.match(text)
+        if passage.size > 1.12 * body or bold or capitals:
             brief = len(text) < 200 and not (ends_sentence(text) and len(text) > 70)
             if brief and not any(line.tabular for line in lines):
                 return Role.HEADING if letters > 2 else Role.ASIDE
+        if lines[0].tabular and not ends_sentence(text) and len(lines) < 4:
+            return Role.ASIDE
         if 2 * sum(map(self._set_apart, lines)) > len(lines) or letters < 0.4 * len(text):
             return Role.ASIDE
         return Role.PROSE
@@ -163,6 +168,7 @@ def _admit_abstract(passages: list[Passage]) -> None:
         if passage.role is Role.PROSE:
             return
         set_apart = any(line.tabular or line.monospace for line in passage.lines[:2])
-        if ends_sentence(text) and not (set_apart or is_apparatus(text) or _FOOTNOTE.match(text)):
-            if passage.lines[0].page == 1 or ABSTRACT.match(text):
-                passage.role = Role.PROSE
+        aside = set_apart or is_apparatus(text) or _FOOTNOTE.match(text)
+        opens_work = passage.lines[0].page == 1 or ABSTRACT.match(text)
+        if opens_work and ends_sentence(text) and not aside:
+            passage.role = Role.PROSE
