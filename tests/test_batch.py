@@ -141,7 +141,7 @@ def test_a_terminal_shows_progress(tmp_path, out):
     with start(*BATCH, corpus, "-o", out, stderr=terminal, env={**os.environ, "TERM": "xterm"}):
         os.close(terminal)
         # Linux reports the end of a terminal as an error.
-        with open(screen, "rb", buffering=0) as file, suppress(OSError):
+        with os.fdopen(screen, "rb", buffering=0) as file, suppress(OSError):
             while text := file.read(4096):
                 shown += text
     assert b"200/?" in shown and b"/s" in shown
