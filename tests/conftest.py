@@ -37,3 +37,19 @@ def cli():
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def corpora(tmp_path_factory):
+    """A training and a validation corpus of the toy task."""
+    import toy
+
+    folder = tmp_path_factory.mktemp("toy")
+    return toy.write_corpus(folder / "a.jsonl", 160, 1), toy.write_corpus(folder / "b.jsonl", 24, 2)
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    import toy
+
+    return toy.write_encoder(tmp_path_factory.mktemp("encoder"))

@@ -80,7 +80,7 @@ class BiLstm:
     def __init__(self, weights: Mapping[str, Floats], name: str) -> None:
         def both(part: str) -> Floats:
             stacked = np.stack([weights[f"{name}.{way}.{part}_l0"] for way in ("ahead", "back")])
-            # From torch's i, f, g, o to i, f, o, g; σ(x) = (1 + tanh(x / 2)) / 2, so one tanh serves.
+            # From the order i, f, g, o to i, f, o, g. σ(x) = (1 + tanh(x / 2)) / 2: one tanh serves.
             enter, forget, cell, leave = np.split(stacked, 4, 1)
             return np.concatenate([enter / 2, forget / 2, leave / 2, cell], 1)
 

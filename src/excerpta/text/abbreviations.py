@@ -27,7 +27,7 @@ _TITLES = _words(
 _ALSO_WORDS = _words("me ok may no nos art ill id miss arc mar min hon det pa la mass ore ed so")
 _NUMBERED = _words("eq eqs eqn fig figs sec secs sect ch chap vol pp tab thm def ref refs ex para")
 _SHORTENED = {
-    "en": _words("al resp jr sr ft ave blvd calif fla ariz colo conn mich minn okla ph.d esp incl"),
+    "en": _words("resp jr sr ft ave blvd calif fla ariz colo conn mich minn okla ph.d esp incl"),
     "de": _words("jh jhd chr hl st lat griech engl franz frz ital geb gest bzgl einschl mio mrd"),
     "fr": _words("mm av apr env st ste"),
 }
@@ -57,7 +57,7 @@ def classify_stop(word: str, language: str) -> Stop:
         return Stop.NUMBERED
     if (len(word) == 1 and word.isalpha()) or _DOTTED.fullmatch(word):
         return Stop.SHORTENED
-    if lower in _SHORTENED.get(language, ()):
+    if lower == "al" or lower in _SHORTENED.get(language, ()):
         return Stop.SHORTENED
     if word.isalpha() and len(word) <= 8 and _listed(word, language):
         return Stop.SHORTENED

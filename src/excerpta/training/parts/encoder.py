@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,7 @@ def windows(count: int, longest: int) -> list[tuple[int, int, int, int]]:
     edges = [count * part // parts for part in range(parts + 1)]
     return [
         (max(0, first - margin), min(count, last + margin), first, last)
-        for first, last in zip(edges, edges[1:], strict=False)
+        for first, last in pairwise(edges)
     ]
 
 

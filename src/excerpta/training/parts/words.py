@@ -21,7 +21,7 @@ class Words(nn.Module):
             self.size += settings.size
         if settings.extra_size:
             # The last row is shared by all the less common words.
-            self.extra = nn.Embedding(min(rows, settings.extra_words + 1) + 1, settings.extra_size)
+            self.extra = nn.Embedding(min(rows, settings.extra_words + 2), settings.extra_size)
             nn.init.normal_(self.extra.weight, std=0.1)
         if settings.encoder:
             self.encoder = Encoder(settings)

@@ -1,0 +1,167 @@
+"""Losses, labels and attention against values worked out by hand, in plain Python."""
+
+from math import exp, log, tanh
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from excerpta import Example
+from excerpta.model.recipe import load_recipe
+from excerpta.training import losses, reinforcement
+from excerpta.training.labels import make_lesson, soft_labels
+from excerpta.training.parts.document import sinusoids
+from excerpta.training.parts.encoder import windows
+from excerpta.training.parts.heads import Heads
+from excerpta.training.parts.policies import Attention, Pointer
+
+tensor = torch.tensor
+
+
+def test_labelling_loss_with_consensus():
+    members, blend = tensor([[0.2, 0.5, 0.8]]), tensor([0.5])
+    loss = losses.labelling_loss(members, blend, tensor([0.3]), 0.1)
+    # The squared differences are 0.09, 0.36 and 0.09, and each pair counts in both orders.
+    assert loss.item() == pytest.approx(log(2) + 0.1 * 1.08)
+    soft = losses.cross_entropy(tensor([0.8]), tensor([0.25]))
+    assert soft.item() == pytest.approx(-0.25 * log(0.8) - 0.75 * log(0.2))
+
+
+def test_pointer_loss_ignores_padded_steps():
+    logits = tensor([[[0.0, log(3)], [log(4), 0.0]], [[0.0, 0.0], [9.0, -9.0]]])
+    loss = losses.pointer_loss(logits, tensor([[1, 1], [0, -1]]))
+    assert loss.item() == pytest.approx(-(log(3 / 4) + log(1 / 5) + log(1 / 2)) / 3)
+
+
+def test_a_concepts_odds_are_the_sum_of_its_occurrences():
+    logits, concepts = tensor([[0.0], [log(0.25)], [log(2)]]), tensor([0, 1, 0])
+    loss = losses.concept_loss(logits, concepts, tensor([[1.0], [0.0]]), tensor([[0.0], [log(2)]]))
+    assert loss[:, 0].tolist() == pytest.approx([-log(3 / 4), -log(1 / 1.5)])
+
+
+def test_actor_critic_loss_and_its_gradients():
+    log_chances = tensor([-1.0, -2.0], requires_grad=True)
+    values = tensor([0.5, 0.0], requires_grad=True)
+    # The returns standardize to 1 and -1, so the advantages are 0.5 and -1.
+    loss = reinforcement.actor_critic_loss(log_chances, values, tensor([7.0, 3.0]))
+    assert loss.item() == pytest.approx((0.5 - 2) / 2 + (0.25 + 1) / 2, abs=1e-5)
+    loss.backward()
+    assert log_chances.grad.tolist() == pytest.approx([-0.25, 0.5], abs=1e-5)
+    assert values.grad.tolist() == pytest.approx([-0.5, 1.0], abs=1e-5)
+
+
+def lesson_of(text, references, recipe, *settings):
+    return make_lesson(
+        Example(0, (text,), references, language="en"), load_recipe(recipe, settings)
+    )
+
+
+def test_rewards_and_returns():
+    lesson = lesson_of("Red fox ran.", ("Red fox ran far.\nOwl sat.",), "lstm-pointer")
+    earned = reinforcement.rewards(["Red cat ran.", "Owl flew.", "Far fox."], lesson, 8.5)
+    # Five of the summary's seven words are among the reference's six.
+    assert earned == pytest.approx([2 / 3, 1 / 2, 0, 8.5 * 10 / 13])
+    assert reinforcement.discounted([1, 0, 2], 0.95) == pytest.approx([2.805, 1.9, 2])
+
+
+@pytest.mark.parametrize(
+    ("measure", "unigrams", "bigrams"),
+    [("recall", (2 / 4 + 1 / 2) / 2, (1 / 3) / 2), ("f1", (4 / 7 + 2 / 5) / 2, (2 / 5) / 2)],
+)
+def test_soft_labels_over_two_references(measure, unigrams, bigrams):
+    references = [["a", "b", "x", "y"], ["c", "z"]]
+    labels = soft_labels([["a", "b", "c"], ["q"]], references, 0.3, measure)
+    assert labels.tolist() == pytest.approx([0.3 * unigrams + 0.7 * bigrams, 0])
+
+
+def test_oracle_labels_keep_the_order_of_picking():
+    text = "Owls hunt mice. Rain fell hard. The red fox ran over the far hill."
+    lesson = lesson_of(text, ("Owls hunt. The red fox ran over the far hill.",), "lstm-pointer")
+    assert lesson.oracle == [2, 0] and lesson.sentences.tolist() == [1, 0, 1]
+
+
+def test_coverage_labels_are_shares_of_the_references():
+    lesson = lesson_of("Red fox ran.", ("Red fox, red hen.", "A fox ran."), "default")
+    # For each word: at least once, twice, 4 and 8 times, and with the word that follows.
+    assert (lesson.coverage / 255).round(1).tolist() == [
+        [0.5, 0.5, 0, 0, 0.5],
+        [1, 0, 0, 0, 0.5],
+        [0.5, 0, 0, 0, 0.5],
+    ]
+
+
+def test_shuffling_moves_the_labels_with_their_sentences():
+    sentences = [f"Boat {name} sailed." for name in "one two three four five six".split()]
+    lesson = lesson_of(
+        " ".join(sentences), (sentences[0],), "lstm-seqlab", "data.shuffle_sentences=true"
+    )
+    shuffled = lesson.passages[0].sentences
+    assert shuffled != sentences and sorted(shuffled) == sorted(sentences)
+    assert [shuffled[index] for index in lesson.oracle] == sentences[:1]
+
+
+def test_attention():
+    attention = Attention(2, 2)
+    attention.load_state_dict(
+        {
+            "keys.weight": tensor([[1.0, 0.0], [1.0, 1.0]]),
+            "query.weight": tensor([[0.5, 0.0], [0.0, -1.0]]),
+            "v.weight": tensor([[2.0, -1.0]]),
+        }
+    )
+    logits = attention(attention.keys(tensor([[[1.0, 0.0], [0.0, 2.0]]])), tensor([[1.0, 0.5]]))
+    expected = [2 * tanh(1.5) - tanh(0.5), 2 * tanh(0.5) - tanh(1.5)]
+    assert logits[0].tolist() == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_pointer_glimpses_points_masks_and_feeds_its_pick_back():
+    pointer = Pointer(1, 1)
+    for parameter in pointer.parameters():
+        torch.nn.init.constant_(parameter, 0.5)
+    states = [1.0, -1.0, 3.0]
+    real = torch.ones(1, 3, dtype=torch.bool)
+    steps = pointer.forward(tensor(states)[None, :, None], real, lambda _, u: u.argmax(1), 2, False)
+
+    cell = 0.5 * sum(states) / 3 + 0.5
+    hidden, entering, free = tanh(cell), 0.5, [0, 1, 2]
+    for step, pick in zip(steps, (2, 0), strict=True):
+        total = 0.5 * entering + 0.5 * hidden + 1
+        gate = 1 / (1 + exp(-total))
+        cell = gate * cell + gate * tanh(total)
+        hidden = gate * tanh(cell)
+        weights = [exp(0.5 * tanh(0.5 * state + 0.5 * hidden)) for state in states]
+        glimpse = sum(w * 0.5 * s for w, s in zip(weights, states, strict=True)) / sum(weights)
+        odds = [exp(0.5 * tanh(0.5 * states[j] + 0.5 * (hidden + glimpse))) for j in free]
+        chances = step.logits.softmax(1)[0, free].tolist()
+        assert chances == pytest.approx([share / sum(odds) for share in odds], abs=1e-6)
+        assert step.choice.item() == pick
+        entering = states[pick]
+        free.remove(pick)
+
+
+def test_sinusoids():
+    row = sinusoids(tensor([2]), 4)[0].tolist()
+    assert row == pytest.approx([0.909297, -0.416147, 0.019999, 0.999800], abs=1e-5)
+
+
+def four(lowest, highest):
+    return st.lists(st.floats(lowest, highest), min_size=4, max_size=4).map(tensor)
+
+
+@given(four(-8, 8), four(0, 1), st.floats(0, 1))
+def test_the_blend_errs_no_more_than_its_members_do_on_average(learned, members, label):
+    heads = Heads(load_recipe("mv-cnn"), 400, 100)
+    heads.blend.data = learned
+    shares = heads.weights()
+    assert (shares >= 0).all() and shares.sum().item() == pytest.approx(1)
+    assert (shares @ members - label) ** 2 <= shares @ (members - label) ** 2 + 1e-6
+
+
+@given(st.integers(1, 5000), st.integers(16, 510))
+def test_encoder_windows_keep_every_piece_once(count, longest):
+    kept = []
+    for start, end, first, last in windows(count, longest):
+        assert start <= first and last <= end and end - start <= longest
+        kept += range(first, last)
+    assert kept == list(range(count))

@@ -1,0 +1,104 @@
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from excerpta import ExcerptaError, split
+
+# Each text is its sentences joined by a space, or by the given separator.
+SENTENCES = {
+    "e.g.": ["Some crops need little water (e.g. Syrian barley or millet).", "Farmers like them."],
+    "titles": ["Dr. Ames met Mrs. Okoro on St. Anne's Road.", "They talked until 5 p.m. that day."],
+    "initials": ["J. R. Hale wrote the report.", "The U.S. Senate ignored it."],
+    "abbreviation ends it": ["The firm moved to the U.S.", "The staff stayed behind."],
+    "numbered": ["Eq. 2 follows from Fig. 3 and No. 5.", "It costs 3.50 in all."],
+    "citation": ["Hale et al. (2004) found no effect.", "Others did."],
+    "closing quote": ['He told the crew, "We sail at dawn."', "Nobody objected."],
+    "inside quotes": ['"The dam held.', 'We were lucky," she said.'],
+    "quoted question": ['"Is it safe?" asked the mayor.', "It was not."],
+    "stray quote": ['The pipe is 6" wide.', "It leaks.", "Nobody has fixed it."],
+    "numbers in brackets": [
+        "The probe printed ...[310 552 901 774 268 433 120 689 347 815 206 593] and stopped.",
+        "Nobody knew why.",
+    ],
+    "addresses": ["Write to desk@example.com or see example.org/a.html today.", "We reply."],
+    "footnote mark": ["The mill closed in 1931.[4]", "It burned down a year later."],
+    "lower case": ["the ferry left at noon.", "mr. lane missed it.", "he took the train."],
+    "wrapped": ["The board voted on Monday to\ndeepen the channel.", "Work starts in\nthe spring."],
+}
+
+
+def texts(text, **options):
+    return [sentence.text for sentence in split(text, **options)]
+
+
+@pytest.mark.parametrize("kind", SENTENCES)
+def test_english(kind):
+    assert texts(" ".join(SENTENCES[kind])) == SENTENCES[kind]
+
+
+@pytest.mark.parametrize(
+    ("language", "separator", "sentences"),
+    [
+        ("de", " ", ["»Die Brücke bleibt gesperrt.«", "Die Reparatur kostet ca. 40 Millionen."]),
+        ("de", " ", ["Am 3. Oktober kam z. B. Regen.", "Danach war es kalt."]),
+        ("fr", " ", ["Il a dit : « Le pont est fermé. »", "M. Roy était déjà parti."]),
+        ("zh", "", ["这家医院上月引进了一台CT设备。", "他说：“等候时间缩短了！”", "明年还买吗？"]),
+        ("hi", " ", ["पुल आज खुल गया।", "लोग बहुत खुश हैं।"]),
+        ("ar", " ", ["هل افتتح الجسر اليوم؟", "نعم لقد افتتح."]),
+        ("en", "", ["The bridge is closed.", "The ferry still runs."]),
+    ],
+)
+def test_other_scripts_and_missing_spaces(language, separator, sentences):
+    assert texts(separator.join(sentences), language=language) == sentences
+
+
+def test_wrapping_changes_no_sentence():
+    sentences = [text for group in list(SENTENCES.values())[:7] for text in group]
+    for width in (40, 60, 72):
+        wrapped = textwrap.fill(" ".join(sentences), width).replace("\n", "\r\n")
+        assert [str(sentence) for sentence in split(wrapped)] == sentences
+
+
+def test_text_without_punctuation_is_cut_into_usable_pieces():
+    text = "so we looked at the figures for march and then we agreed to wait a month " * 40
+    lengths = [len(piece.split()) for piece in texts(text)]
+    assert sum(lengths) == len(text.split())
+    assert min(lengths) >= 8 and max(lengths) <= 45
+
+
+PIECES = [*"..!?\"'“”()[]«»。,:;-…", " ", " ", "\n", "\n\n", "\r\n", "\t", "\u2028", "\xa0"]
+PIECES += [
+    "The",
+    "dam",
+    "Dr",
+    "e.g",
+    "U.S",
+    "3",
+    "1.",
+    "水",
+    "Ünï",
+    "Ann: ",
+    "* ",
+    "\ud800",
+    "....",
+    "I",
+]
+
+
+@given(st.one_of(st.text(), st.lists(st.sampled_from(PIECES), max_size=120).map("".join)))
+def test_offsets_are_exact_and_no_character_is_lost(text):
+    end = 0
+    for sentence in split(text):
+        assert sentence.text == text[sentence.start : sentence.end] == sentence.text.strip()
+        assert sentence.text and sentence.start >= end
+        assert not text[end : sentence.start].strip()
+        end = sentence.end
+    assert not text[end:].strip()
+
+
+@pytest.mark.parametrize(("text", "language"), [(b"bytes", None), ("Text.", "not a language")])
+def test_bad_arguments(text, language):
+    with pytest.raises(ExcerptaError):
+        split(text, language=language)
