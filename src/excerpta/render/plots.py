@@ -43,14 +43,29 @@ def _figure(title: str, width: int, height: int, shapes: list[str], legend: str 
     )
 
 
+def _shortened(names: list[str]) -> list[str]:
+    """A long name keeps its end; or, where others end alike, the last part that sets it apart."""
+    room = _LONGEST_LABEL - 1
+    labels = []
+    for name in names:
+        if len(name) <= _LONGEST_LABEL:
+            labels.append(name)
+            continue
+        others = [other for other in names if other != name]
+        shared = sum(any(o.endswith(name[start:]) for o in others) for start in range(len(name)))
+        if shared < room:
+            labels.append("…" + name[-room:])
+        else:
+            start = max(len(name) - shared - room // 2, 0)
+            labels.append("…" * bool(start) + name[start : start + room - 1] + "…")
+    return labels
+
+
 def interval_plot(title: str, rows: Sequence[Series], *, mark_zero: bool = False) -> str:
     """A row for each series, whose values are a mean and the ends of its interval."""
     values = [value for row in rows for value in row.values] + [0.0] * mark_zero
     ticks = _ticks(min(values), max(values))
-    names = [
-        r.name if len(r.name) <= _LONGEST_LABEL else "…" + r.name[1 - _LONGEST_LABEL :]
-        for r in rows
-    ]
+    names = _shortened([row.name for row in rows])
     left, width, bottom = 14 + 7 * max(map(len, names)), 320, 26 * len(rows) + 6
     x = _scale(ticks[0], ticks[-1], left, width - 16)
     shapes = []

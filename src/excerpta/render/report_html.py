@@ -13,6 +13,8 @@ from excerpta.render.report_tables import (
     tables_of,
 )
 
+# A longer name may wrap, or it would push the figures out of sight.
+_LONG_NAME = 16
 _STYLE = """
 :root { color-scheme: light dark; --ink: #1c2128; --soft: #59636e; --rule: #d8dde3; --page: #fff }
 @media (prefers-color-scheme: dark) {
@@ -28,6 +30,7 @@ th, td { padding: .3rem .7rem; border-bottom: 1px solid var(--rule); text-align:
   white-space: nowrap }
 thead th { border-bottom: 2px solid var(--soft) }
 tbody th { font-weight: normal } .name { text-align: left }
+tbody .long { white-space: normal; overflow-wrap: anywhere; min-width: 9rem }
 :is(th, td):first-child { padding-left: 0 }
 .plots { display: flex; flex-wrap: wrap; gap: 1rem 1.5rem; margin-top: 1.2rem }
 figure { flex: 1 1 280px; margin: 0 } figcaption { font-weight: 600; font-size: .9rem }
@@ -66,7 +69,8 @@ def report_html(result: Result, title: str) -> str:
 def _section(table: Table, result: Result) -> str:
     def row(cells: list[str], scope: str) -> str:
         names = (
-            f'<th scope="{scope}" class="name">{escape(c)}</th>' for c in cells[: table.labels]
+            f'<th scope="{scope}" class="name{" long" * (len(c) > _LONG_NAME)}">{escape(c)}</th>'
+            for c in cells[: table.labels]
         )
         tag = "th" if scope == "col" else "td"
         numbers = (f"<{tag}>{escape(cell)}</{tag}>" for cell in cells[table.labels :])
