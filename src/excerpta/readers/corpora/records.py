@@ -113,8 +113,13 @@ def _unwrap(whole: dict[str, Any], knows: Callable[[str], bool]) -> list[Any]:
     """The rows of a file that is one object."""
     names = [name for name in whole if knows(name)]
     values = list(whole.values())
+    if isinstance(columns := whole.get("columns"), list) and isinstance(whole.get("data"), list):
+        rows = whole["data"]
+        if all(isinstance(row, list) and len(row) == len(columns) for row in rows):
+            return [dict(zip(map(str, columns), row, strict=True)) for row in rows]
     if values and all(isinstance(value, dict) for value in values):
-        if names:  # pandas' default: {column: {index: value}}
+        # pandas' default: {column: {index: value}}
+        if names or (values[0] and all(map(str.isdigit, values[0]))):
             return [{name: whole[name].get(index) for name in whole} for index in values[0]]
         return [{"id": key, **row} for key, row in whole.items()]
     ids = [whole[name] for name in names if plain_name(name) in " ".join(ID_NAMES).split()]
