@@ -1,11 +1,13 @@
 import json
 import math
 import random
+import subprocess
+import sys
 
 import pytest
 from lxml import html
 
-from excerpta import Example, ExcerptaError, ExcerptaWarning, Summarizer, diagnose, evaluate
+from excerpta import Example, ExcerptaError, ExcerptaWarning, Rouge, Summarizer, diagnose, evaluate
 
 SENTENCES = [
     "Farmers harvested wheat early.",
@@ -46,11 +48,25 @@ def test_a_comparison():
     assert oracle["versus_first"]["rouge1"]["difference"] == 50
 
 
+def test_a_domain_may_be_typed_in_several_ways():
+    rows = [
+        {"summary": "x", "domain": d} for d in ("café", "Cafe\u0301", "ｃａｆé", "café.", "cafe")
+    ]
+    domains = evaluate(rows, summaries={"s": ["x"] * 5})["systems"][0]["domains"]
+    assert {name: part["examples"] for name, part in domains.items()} == {"café": 4, "cafe": 1}
+
+
 def test_the_oracle_keeps_to_a_budget():
     rows = [Example(1, (TEXT,), (TEXT,))]
     assert evaluate(rows, "oracle")["systems"][0]["rouge1"] == 100
     assert evaluate(rows, "oracle", sentences=2)["systems"][0]["sentences"] == 2
     assert 8 <= evaluate(rows, "oracle", words=12)["systems"][0]["words"] <= 12
+
+
+def test_the_oracle_aims_at_the_part_of_a_reference_that_is_scored():
+    rows = [{"text": TEXT, "summary": f"{SENTENCES[0]} {SENTENCES[3]}"}]
+    result = evaluate(rows, "oracle", sentences=1, protocol=Rouge(word_limit=4))
+    assert result["systems"][0]["rouge1"] == 100
 
 
 def test_intervals_and_p_values_agree_with_the_normal_approximation():
@@ -125,6 +141,7 @@ def test_an_id_matches_as_text_or_as_a_number():
         ({"a": "", "b": "", "c": "", "z": ""}, "not in the corpus: 'z'; no summary for: 'd'"),
         ([{"id": key, "summary": ""} for key in "abcda"], "more than one summary for: 'a'"),
         (["one", "two"], "2 summaries without ids, but the corpus has 4 rows"),
+        ([], "no summaries$"),
     ],
 )
 def test_summaries_that_do_not_match(made, message):
@@ -132,8 +149,9 @@ def test_summaries_that_do_not_match(made, message):
         evaluate(ROWS, summaries={"theirs": made})
 
 
-def test_a_failed_row_of_a_batch_scores_zero():
-    made = [{"id": "a", "error": "broken"}, *({"id": k, "summary": PERFECT[k]} for k in "bcd")]
+@pytest.mark.parametrize("row", [{"error": "broken"}, {"summary": " "}])
+def test_a_failed_or_empty_summary_scores_zero_with_a_warning(row):
+    made = [{"id": "a", **row}, *({"id": k, "summary": PERFECT[k]} for k in "bcd")]
     with pytest.warns(ExcerptaWarning, match="score zero: 'a'"):
         assert evaluate(ROWS, summaries={"batch": made})["systems"][0]["rouge1"] == 75
 
@@ -214,6 +232,28 @@ def test_the_page_stands_alone(cli, corpus, tmp_path, command, plots):
     assert name in page.xpath("//th/text()")
     assert name in page.xpath("//figure//text()")
     assert not page.xpath("//script | //link | //*[@src] | //*[@href]")
+
+
+def test_plots_tell_apart_files_of_one_name(cli, corpus, tmp_path):
+    flags = []
+    for folder in ("runs/bart", "runs/pegasus"):
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / "test_predictions.json").write_text(json.dumps(PERFECT))
+        flags += ["--summaries", f"{folder}/test_predictions.json"]
+    page = html.fromstring(cli("evaluate", corpus, *flags, "--format", "html", cwd=tmp_path).stdout)
+    first, second = page.xpath("(//figure)[1]//g/text/text()")
+    assert "bart" in first
+    assert "pegasus" in second
+
+
+def test_neither_command_imports_torch(corpus):
+    program = (
+        "import sys, excerpta\n"
+        "for judge in (excerpta.evaluate, excerpta.diagnose):\n"
+        "    judge(sys.argv[1], ['default', 'lexrank', 'random', 'oracle'])\n"
+        "assert 'torch' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program, corpus], check=True)
 
 
 @pytest.mark.parametrize(

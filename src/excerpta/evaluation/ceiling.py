@@ -31,7 +31,9 @@ def oracle_summary(case: Case, outlines: list[Outline], budget: Budget, rouge: R
 
     room = room_for(budget, everything, usual_sentences=inf)
     sentences = [tokens_of(everything[index]) for index in distinct]
-    references = [tokens_of(text) for text in case.example.references]
+    references = [
+        tokens_of(rouge._cut(text, case.scoring_language)) for text in case.example.references
+    ]
     picks = greedy_oracle(
         sentences,
         references,

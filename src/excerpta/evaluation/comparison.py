@@ -1,5 +1,6 @@
 """Several systems on one corpus, side by side."""
 
+import unicodedata
 from collections import defaultdict
 from typing import Any, Unpack
 
@@ -64,7 +65,8 @@ def _by_domain(trial: Trial, examples: list[Example], scores: Scores) -> dict[st
     spellings: dict[str, str] = {}
     for index, example in enumerate(examples):
         domain = example.domain or _NO_DOMAIN
-        rows[spellings.setdefault(domain.casefold(), domain)].append(index)
+        key = unicodedata.normalize("NFKC", domain).casefold().rstrip(". ")
+        rows[spellings.setdefault(key, domain)].append(index)
     return {
         domain: {"examples": len(rows[domain]), **trial.means(scores[rows[domain]])}
         for domain in sorted(rows, key=lambda domain: (-len(rows[domain]), domain))

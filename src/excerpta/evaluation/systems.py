@@ -115,6 +115,8 @@ def _text_of(summary: object) -> object:
 
 def _align(name: str, made: Summaries, cases: Sequence[Case]) -> Summaries:
     """The summaries in the corpus's order: by id, or by place if none has an id."""
+    if not made:
+        raise InputError(f"{name}: no summaries")
     ids = [str(case.example.id) for case in cases]
     texts = [text for _, text in made]
     if all(key is None for key, _ in made):
@@ -127,7 +129,7 @@ def _align(name: str, made: Summaries, cases: Sequence[Case]) -> Summaries:
             by_id = dict(zip(keys, texts, strict=True))
             _check_ids(name, keys, ids)
             texts = [by_id[key] for key in ids]
-    if failed := [key for key, text in zip(ids, texts, strict=True) if text is None]:
+    if failed := [key for key, text in zip(ids, texts, strict=True) if not (text or "").strip()]:
         message = f"{name}: rows with no summary score zero: {list_ids(failed)}"
         warnings.warn(message, ExcerptaWarning, stacklevel=2)
     return list(zip(ids, texts, strict=True))

@@ -134,12 +134,15 @@ class Rouge:
             return "en"  # Every language would give the same tokens.
         return scoring_language(references)
 
-    def _encode(self, text: str, language: str, *, afresh: bool = False) -> str:
+    def _cut(self, text: str, language: str, *, afresh: bool = False) -> str:
         if self.word_limit:
-            text = "\n".join(first_words(text.strip().split("\n"), self.word_limit, language))
-        elif self.byte_limit:
-            text = "\n".join(first_bytes(text.strip().split("\n"), self.byte_limit, afresh=afresh))
-        return encode(text, self.stem, language)
+            return "\n".join(first_words(text.strip().split("\n"), self.word_limit, language))
+        if self.byte_limit:
+            return "\n".join(first_bytes(text.strip().split("\n"), self.byte_limit, afresh=afresh))
+        return text
+
+    def _encode(self, text: str, language: str, *, afresh: bool = False) -> str:
+        return encode(self._cut(text, language, afresh=afresh), self.stem, language)
 
     def _overlaps(self, summary: str, reference: str, language: str) -> dict[str, Overlap]:
         ours, theirs = self._encode(summary, language), self._encode(reference, language)
