@@ -103,6 +103,11 @@ def on_ray(
         )
         for table in results.iter_batches(batch_size=None, batch_format="pyarrow"):
             yield from _unpack(table)
+    except (ray.exceptions.RayActorError, ray.exceptions.OutOfMemoryError) as error:
+        raise ExcerptaError(
+            "Ray's workers keep dying; if a row kills them, --resume --workers 2 without --ray "
+            "makes it an error row"
+        ) from error
     except ray.exceptions.RayError as error:
         cause = getattr(error, "cause", None) or error
         last_line = str(cause).strip().rpartition("\n")[2]

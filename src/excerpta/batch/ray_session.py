@@ -5,7 +5,7 @@ import os
 import secrets
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 from unittest.mock import patch
 
@@ -54,15 +54,29 @@ def ray_session(address: str, workers: int | None) -> Iterator[None]:
             logging.getLogger(name).setLevel(level)
         try:
             try:
-                if address == "local":
-                    _start(workers, log_to_driver=debugging, logging_level=level)
-                else:
-                    ray.init(address, log_to_driver=debugging, logging_level=level)
+                with nullcontext() if debugging else _without_stderr():
+                    if address == "local":
+                        _start(workers, log_to_driver=debugging, logging_level=level)
+                    else:
+                        ray.init(address, log_to_driver=debugging, logging_level=level)
             except (OSError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
                 raise ExcerptaError(f"--ray {address}: {error}") from error
             yield
         finally:
             ray.shutdown()
+
+
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    """Ray's native code announces its log level there, whatever that level is."""
+    saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    try:
+        os.dup2(nowhere, 2)
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+        os.close(nowhere)
 
 
 def _check_reachable(address: str) -> None:
