@@ -44,8 +44,8 @@ class Sizes:
     rounds: int
 
 
-FULL = Sizes(None, 2000, 2000, None, 100, 10_000, 500, rounds=3)
-QUICK = Sizes(256, 40, 100, 30_000, 10, 200, 16, rounds=1)
+FULL = Sizes(None, 2000, 2000, None, 100, 10_000, 300, rounds=3)
+QUICK = Sizes(128, 30, 60, 30_000, 10, 100, 8, rounds=1)
 
 
 class Run(NamedTuple):
@@ -99,6 +99,8 @@ class Bench:
         """Run Python with these arguments, from the start of the process to its end."""
         # A tuned allocator would change both time and memory from what a user gets.
         env = {name: value for name, value in os.environ.items() if not name.startswith("MALLOC_")}
+        # An installed package has its bytecode, and is not compiled at every start.
+        env.pop("PYTHONDONTWRITEBYTECODE", None)
         env |= {**ONE_THREAD, "EXCERPTA_CACHE": str(self.scratch / "cache")}
         report = self.scratch / "usage"
         launch = [sys.executable, "-IS", "-c", _LAUNCHER, report, sys.executable, *command]

@@ -26,12 +26,15 @@ class Standing(NamedTuple):
 @cache
 def _standings(bench: Bench) -> dict[str, Standing]:
     examples = bench.sample(bench.sizes.peer_articles)
-    corpus, output = bench.write_corpus("sample", examples), bench.scratch / "summaries.jsonl"
+    corpus, output = bench.write_corpus("sample", examples[:1]), bench.scratch / "summaries.jsonl"
     commands = {
         OURS: bench.batch(corpus, output),
         **{name: (HERE / "speed_subjects.py", "corpus", name, corpus, output) for name in PEERS},
         LEAD: bench.batch(corpus, output, model="lead"),
     }
+    # One article first, so that nobody is timed on a cold disk.
+    bench.take_turns(list(commands.values()), 1)
+    bench.write_corpus("sample", examples)
     rouge = Rouge("rouge1", language="en")
     standings = {}
     for name, command in commands.items():

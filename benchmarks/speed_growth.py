@@ -9,13 +9,15 @@ from statistics import median
 from typing import NamedTuple
 
 from speed_bench import EXCERPTA, HERE, Bench, Run, table, target
+from speed_subjects import NOT_FOR_SUMY
 
 from excerpta import Example, read, read_corpus
 
 _SHORT_ROW = 300
-_ONE_BY_SUMY = """
+_ONE_BY_SUMY = f"""
 import sys
 sys.path.append(sys.argv[1])
+sys.modules.update(dict.fromkeys({NOT_FOR_SUMY}))
 from sumy.nlp.stemmers import Stemmer
 from sumy.parsers.plaintext import PlaintextParser
 from sumy.summarizers.lex_rank import LexRankSummarizer

@@ -15,10 +15,14 @@ from peers import PEERS
 
 from excerpta import Budget
 
+# sumy needs none of these, but NLTK imports them if they are installed, which takes seconds.
+NOT_FOR_SUMY = ("scipy", "sklearn", "pandas")
 _WARM_UP = "The ferry left at noon. It came back before dark. Nobody was hurt. The port is open."
 
 
 def corpus(peer: str, source: str, output: str) -> None:
+    if peer.startswith("sumy"):
+        sys.modules.update(dict.fromkeys(NOT_FOR_SUMY))
     with Path(source).open("rb") as lines, Path(output).open("w") as file:
         for row in map(json.loads, lines):
             summary = PEERS[peer](row["documents"], "en", Budget(sentences=3))
