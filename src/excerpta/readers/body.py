@@ -23,7 +23,7 @@ _NUMBERING = r"(?:(?:appendix |chapter )?(?:[\d.]+|[ivx]+|[a-z])[.:)]? +)?"
 _NEVER_BODY = re.compile(
     _NUMBERING + r"(?:(?:selected? )?bibliogra\w+|(?:works|literature) cited|reference list"
     r"|further reading|see also|external links|acknowledge?ments?|about the authors?|colophon"
-    r"|author contributions|competing interests|conflicts? of interests?|change ?log"
+    r"|author contributions|competing interests|conflicts? of interests?|change ?log|release notes"
     r"|(?:revision|version|release) history|(?:foot|end)notes|also by .*|praise for .*"
     r"|gnu (?:free documentation|(?:lesser )?general public) license"
     r"|literaturverzeichnis|einzelnachweise|weblinks|danksagung|impressum|remerciements"
@@ -40,9 +40,14 @@ _MAYBE_NOT_BODY = re.compile(
     re.IGNORECASE,
 )
 _ENTRY = re.compile(
-    r"^\[?\d+[\].]|^[A-Z][\w'’-]+,? [A-Z][A-Z.,]|\b(?:1[5-9]|20)\d\d[a-z]?[).,;:]|https?:|doi:"
-    r"|\bIbid|\bLicen[cs]e|\d$"
+    r"^\[?\d+[\].]|^[A-Z][\w'’-]+,? [A-Z][A-Z.,]|https?:|doi:|\bIbid|\bLicen[cs]e|©|\d$"
+    r"|(?<!\b(?:[Ii]n|of|by|to) )(?<![Ss]ince )(?<![Uu]ntil )\b(?:1[5-9]|20)\d\d[a-z]?[).,;:]"
 )
+_RELEASE = re.compile(
+    r"(?i)\[?(?:unreleased|(?:v|version |release )\d+\.[\d.]+|\d+\.\d+\.\d+)\]?"
+    r"(?:\W+\d{4}-\d\d-\d\d\W*)?"
+)
+_ABOUT_RELEASES = re.compile(r"(?i)change|release|history|\bnews?\b")
 _CAPTION = re.compile(
     r"(?:fig(?:ure|ura)?|tab(?:le|elle|leau|la)?|listing|algorithm|exhibit|chart|plate|scheme"
     r"|abb(?:ildung)?|рис(?:унок)?|таблица|[图圖表図])\.? ?(?:[A-Z]\.?)?(?:\d+(?:[.-]\d+)*+|[IVX]+)"
@@ -52,7 +57,7 @@ _CAPTION = re.compile(
 _NOT_PROSE = re.compile(
     r"(?:key ?words|index terms|ccs concepts|general terms|categories and subject descriptors)"
     r"(?: ?[:.—–-]| (?-i:[A-Z]))|(?:copyright )?(?:©|\(c\) ?\d{4})|copyright (?:c )?\d{4}|isbn\b"
-    r"|all rights reserved|permission (?:to make digital|is (?:hereby )?granted)"
+    r"|all rights reserved|permission (?:to make digital|is hereby|is granted to (?:copy|make))"
     r"|no part of this (?:book|publication)|acknowledge?ments?[.:] ",
     re.IGNORECASE,
 )
@@ -104,9 +109,12 @@ def body_of(paragraphs: Sequence[Paragraph]) -> list[int]:
 
 def _end_of_apparatus(paragraphs: Sequence[Paragraph], start: int) -> int:
     heading = paragraphs[start]
-    if len(heading.text) > 60 or not names_apparatus(heading.text):
+    if len(heading.text) > 60:
         return start
-    certain = heading.level and _NEVER_BODY.fullmatch(heading.text.strip(" :.*_#"))
+    release = _RELEASE.fullmatch(heading.text) and not _ABOUT_RELEASES.search(paragraphs[0].text)
+    if not (names_apparatus(heading.text) or (release and heading.level)):
+        return start
+    certain = heading.level and (release or _NEVER_BODY.fullmatch(heading.text.strip(" :.*_#")))
     for level in (heading.level or LOWEST_HEADING, LOWEST_HEADING):
         following = range(start + 1, len(paragraphs))
         end = next((i for i in following if 0 < paragraphs[i].level <= level), len(paragraphs))

@@ -16,6 +16,14 @@ _MARKS = (
 _SAMPLE = 65536
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
+_WESTERN = ("ca", "da", "de", "en", "es", "fi", "fr", "id", "it", "nl", "no", "pt", "sv")
+# What other encodings look like in Windows-1252: rare or unassigned bytes, a capital or a symbol
+# within a word, and runs of accented letters.
+_NOT_WINDOWS_1252 = (
+    r"[\ufffdŽžŠšŸƒˆ˜¤¦¨¯¸Ð-ÕðÝýÞþ]|[a-z][À-ÖØ-Þ]|[À-ÿ]{4}|œ\d"
+    r"|[A-Za-z][‚„†‡‰‹›¡-¬®-³µ¶¹-¿×÷][a-z]|[a-z][‚„][ .,]"
+)
+
 
 def decode(data: bytes, declared: str | None = None) -> str:
     """The text of `data`, without a byte order mark and with its line endings as they are.
@@ -80,7 +88,15 @@ def _guessed(data: bytes) -> str:
     # The evidence starts at the first byte that is not ASCII, however late that is.
     first = re.search(rb"[\x80-\xff]", data)
     start = max(0, first.start() - 2000) & ~3 if first else 0
-    encoding = chardet.detect(data[start : start + _SAMPLE])["encoding"]
-    if encoding is None:
+    sample = data[start : start + _SAMPLE]
+    guess = chardet.detect(sample)
+    if guess["encoding"] is None:
         raise InputError("binary data, not text")
-    return data.decode(encoding, "replace")
+    # On a few bytes of evidence chardet picks rare code pages, and "£5" comes out as "ú5".
+    western = guess["language"] in _WESTERN and _may_be_windows_1252(sample)
+    return data.decode("cp1252" if western else guess["encoding"], "replace")
+
+
+def _may_be_windows_1252(sample: bytes) -> bool:
+    mostly_ascii = len(sample.decode("ascii", "ignore")) > 0.85 * len(sample)
+    return mostly_ascii and not re.search(_NOT_WINDOWS_1252, sample.decode("cp1252", "replace"))

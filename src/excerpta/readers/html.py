@@ -1,12 +1,17 @@
 """Web pages. trafilatura finds the article among the page's other parts."""
 
 import re
+import warnings
+from collections import Counter
 from copy import deepcopy
 
 from excerpta.document import Document
 from excerpta.readers.body import Paragraph, assemble, tidy
 from excerpta.readers.limits import Allowance
 from excerpta.readers.markup import Node, paragraphs_of, parse_html, prune
+
+# trafilatura tries an import for its downloads, which warns. Nothing is downloaded here.
+warnings.filterwarnings("ignore", module=r"urllib3\.contrib\.socks")
 
 
 def parse(text: str) -> Document:
@@ -38,11 +43,32 @@ def _title(root: Node) -> str:
 
 
 def _article(root: Node) -> list[Paragraph]:
-    import trafilatura
+    from trafilatura import bare_extraction
+    from trafilatura.settings import Extractor
 
-    found = trafilatura.bare_extraction(
-        deepcopy(root), fast=True, include_comments=False, include_tables=False
-    )
+    options = Extractor(output_format="python", fast=True, comments=False, tables=False)
+    page = deepcopy(root)
+    if (holder := _holder_of_the_prose(page)) is not None:
+        # Left to guess, or given little text, trafilatura would drop the headings and lists.
+        article = holder.makeelement("article")
+        article.text, holder.text = holder.text, None
+        article.extend(list(holder))
+        holder.append(article)
+        options.min_extracted_size = 1
+    found = bare_extraction(page, options=options)
     body = getattr(found, "body", None)
     paragraphs = [] if body is None else list(dict.fromkeys(paragraphs_of(body)))
     return paragraphs if any(not paragraph.level for paragraph in paragraphs) else []
+
+
+def _holder_of_the_prose(root: Node) -> Node | None:
+    """On a page that marks no article, the element that holds nearly all of the paragraphs."""
+    if root.find(".//article") is not None:
+        return None
+    held: Counter[Node] = Counter()
+    for paragraph in root.iter("p"):
+        held[paragraph.getparent()] += len(paragraph.text_content())
+    whole = len(tidy(root.find("body").text_content()))
+    return next(
+        (node for node, size in held.items() if size > 0.8 * held.total() > whole / 3), None
+    )

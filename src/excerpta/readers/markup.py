@@ -13,7 +13,7 @@ Node = Any
 
 _NEVER_PROSE = frozenset(
     """script style template svg nav aside footer figcaption caption pre button select textarea
-    iframe object audio video rt rp dialog annotation""".split()  # noqa: SIM905
+    iframe object audio video rt rp dialog annotation""".split()
 )
 _NOT_BODY_ROLE = re.compile(
     r"\b(?:navigation|complementary|contentinfo|dialog|toc|index|bibliography|(?:foot|end|rear)notes?"
@@ -24,10 +24,13 @@ _NOT_BODY_CLASS = re.compile(
     r"|editsection|pagenum|sr-only|screen-reader-text|pg-boilerplate|legalnotice|byline|cookies?"
     r"|newsletter|comments?)(?=$|[\s_-])"
 )
+_TOPIC_CLASS = re.compile(r"\b(?:tag|category)-\S+")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_LETTERS = re.compile(r"[^\W\d_]+")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _NOTE_MARK = re.compile(r"\s*(?:\[[\w ]{1,20}\]|[*†‡]+)\s*")
 _INLINE = (
-    *("abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "dfn", "em", "font"),
+    *("abbr", "acronym", "b", "bdi", "bdo", "big", "cite", "code", "data", "dfn", "em"),
     *("i", "ins", "kbd", "mark", "q", "ruby", "s", "samp", "small", "span", "strong", "sub", "sup"),
     *("time", "tt", "u", "var", "wbr", "nobr", "math", "mi", "mo", "mn", "mrow", "msub", "msup"),
 )
@@ -39,6 +42,8 @@ _TABLE_PARTS = ("table", "thead", "tbody", "tfoot", "tr", "td", "th")
 def parse_html(text: str) -> Node:
     # In XHTML these may close themselves; an HTML parser would put the whole book inside.
     text = re.sub(r"<(title|script|style|a|span|div|iframe)\b([^<>]*)/>", r"<\1\2></\1>", text)
+    # Old pages never close these, which would count as nesting.
+    text = re.sub(r"(?i)</?font\b[^<>]*>", "", text)
     parser = lxml.html.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
@@ -79,6 +84,9 @@ def _is_apparatus(element: Node, total: int) -> bool:
             return True
         if mark.strip().isdecimal() and element.find("sup") is not None:
             return True
+    if element.tag == "noscript":
+        # A short one asks for JavaScript; a long one is the page for those without it.
+        return len(tidy(element.text_content())) < 300
     if element.tag in _NEVER_PROSE and element.tag != "pre":
         # One that was never closed has swallowed the article.
         return element.find(".//article") is None or element.tag in ("aside", "nav")
@@ -88,12 +96,23 @@ def _is_apparatus(element: Node, total: int) -> bool:
         element.tag in ("pre", "figure")
         or element.get("hidden") is not None
         or _HIDDEN.search(element.get("style", ""))
-        or _NOT_BODY_CLASS.search(f"{element.get('class', '')} {element.get('id', '')}")
+        or _NOT_BODY_CLASS.search(_labels(element))
     )
     # A wrapper of the whole page may have a class such as "has-comments".
     if not suspect or element.tag in ("body", "article", "main"):
         return False
     return element.find(".//h1") is None and len(element.text_content()) < 0.6 * total
+
+
+def _labels(element: Node) -> str:
+    """Its class and id, less those that name its subject: "tag-cookies", "credit-risk"."""
+    classes, name = _TOPIC_CLASS.sub("", element.get("class", "")), element.get("id", "")
+    if name and (element.tag in _HEADINGS or element.getparent().tag in _HEADINGS):
+        return classes
+    heading = next(element.iterchildren(*_HEADINGS), None) if name else None
+    if heading is not None and len(words := _LETTERS.findall(name.lower())) > 1:
+        name = "" if words == _LETTERS.findall(heading.text_content().lower()) else name
+    return f"{classes} {name}"
 
 
 def paragraphs_of(root: Node) -> list[Paragraph]:
@@ -122,7 +141,7 @@ def paragraphs_of(root: Node) -> list[Paragraph]:
             continue
         if block:
             name = element.get("rend", "h2") if element.tag == "head" else element.tag
-            levels.append(int(name[1]) if re.fullmatch(r"h[1-6]", name) else levels[-1])
+            levels.append(int(name[1]) if name in _HEADINGS else levels[-1])
         elif element.tag in ("br", "lb"):
             pieces.append("\f")
         elif element.tag == "a" and element.get("href"):

@@ -13,11 +13,14 @@ _REFUSED = (
 )
 _MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_JSON_SUFFIXES = (".json", ".jsonl", ".ipynb")
 
 # These are compiled on use, since plain prose gets past the cheap tests in front of them.
 _CUE = r"(?m)(?:^|\r)[ \t]*(?:\d+:)?\d+:\d\d(?:[.,:]\d+)?[ \t]*-->[ \t]*\d+:\d"
 _PAGE = r"(?is)(?:<\?xml.*?>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta|title)\b"
 _BLOCK_TAG = r"(?i)</(?:p|div|h[1-6]|li|article|body|td)>|<(?:p|br ?/?)>"
+_JSON = r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:'
+_MIME = r"(?i)(?:(?:[\w-]+:|[ \t]).*\n)*?content-type: *multipart/"
 _MARKDOWN_SIGNS = (
     r"(?m)^#{1,6} +\S",
     r"(?m)^(?:```|~~~\w)",
@@ -66,9 +69,28 @@ def text_format(text: str, suffix: str) -> str:
         return "html"
     if suffix in _HTML_SUFFIXES and re.search(_BLOCK_TAG, text):
         return "html"
-    if suffix in _MARKDOWN_SUFFIXES or _looks_like_markdown(head):
+    if suffix in _MARKDOWN_SUFFIXES:
         return "markdown"
-    return "html" if head.startswith("<") and re.search(_BLOCK_TAG, head) else "plain"
+    _refuse_data(head, suffix)
+    if _looks_like_markdown(head):
+        return "markdown"
+    return "html" if "<" in head and _looks_like_html(head) else "plain"
+
+
+def _refuse_data(head: str, suffix: str) -> None:
+    """Read as prose, these would give a summary made of their syntax."""
+    if head.startswith("<?xml"):
+        raise InputError("an XML file, which is not supported: save it as text, HTML or .docx")
+    if head.startswith(("{", "[")) and (suffix in _JSON_SUFFIXES or re.match(_JSON, head)):
+        raise InputError("JSON data, not prose: for a corpus, use `excerpta batch`")
+    if "multipart/" in head[:_HEAD] and re.match(_MIME, head[:_HEAD]):
+        raise InputError("a MIME message or web archive: save it as text or HTML")
+
+
+def _looks_like_html(head: str) -> bool:
+    lines = [line for line in map(str.strip, head.splitlines()) if line]
+    tagged = head.startswith("<") or 2 * sum(line[0] == "<" for line in lines) >= len(lines)
+    return tagged and bool(re.search(_BLOCK_TAG, head))
 
 
 def _looks_like_markdown(head: str) -> bool:

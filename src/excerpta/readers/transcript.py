@@ -28,6 +28,9 @@ def timed_transcript(text: str) -> Document | None:
     # An agenda or a timeline inside an article has stamps too, but not throughout.
     if len(turns) < 3 or turns[0].start() > len(text) / 4 or turns[-1].end() < len(text) / 2:
         return None
+    # Without speakers, only a start near zero tells a recording from a timetable.
+    if not any(turn["name"] for turn in turns) and seconds(turns[0]["time"]) >= 60:
+        return None
     blocks, places, speaker = [], [], None
     ends = [turn.start() for turn in turns[1:]] + [len(text)]
     for turn, end in zip(turns, ends, strict=True):
