@@ -31,10 +31,10 @@ if any(part in " ".join(sys.orig_argv) for part in ("-m excerpta", "default_work
                 raise ZeroDivisionError("a bug")
             if row.id == "kills-always":
                 os.kill(os.getpid(), 9)
-            if row.id in ("kills-once", "stalls-once") and not (here / row.id).exists():
+            if row.id == "stalls-once" and not (here / row.id).exists():
                 (here / "pid").write_text(str(os.getpid()))
                 (here / "pid").rename(here / row.id)
-                time.sleep(60) if row.id == "stalls-once" else os.kill(os.getpid(), 9)
+                time.sleep(60)
         return summarize_many(self, rows, **options)
 
     Summarizer.summarize_many = with_faults

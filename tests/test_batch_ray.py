@@ -22,7 +22,8 @@ from excerpta.batch.ray_session import ray_session
 with ray_session("local", 1):
     import ray
 
-    print(ray.get_runtime_context().gcs_address, os.environ["RAY_AUTH_TOKEN"], flush=True)
+    address = ray.get_runtime_context().gcs_address
+    print(address, os.environ["RAY_AUTH_TOKEN"], file=sys.__stdout__, flush=True)
     sys.stdin.read()
 """
 
@@ -44,8 +45,11 @@ def test_a_local_ray_stays_on_loopback_and_outlives_a_killed_worker(cli, tmp_pat
 
     (tmp_path / "home").mkdir()
     env = {**with_faults(tmp_path), "HOME": str(tmp_path / "home")}
-    on_ray = ("-o", "ray.jsonl", "--ray", "local", "--workers", 2)
-    with start(*BATCH, "in", *on_ray, cwd=tmp_path, env=env) as run:
+    on_ray = ("-o", "-", "--ray", "local", "--workers", 2)
+    with (
+        (tmp_path / "ray.jsonl").open("wb") as printed,
+        start(*BATCH, "in", *on_ray, cwd=tmp_path, env=env, stdout=printed) as run,
+    ):
         try:
             wait_until(lambda: (tmp_path / "stalls-once").exists() or run.poll() is not None)
             assert run.poll() is None, run.stderr.read()

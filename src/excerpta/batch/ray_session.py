@@ -4,8 +4,10 @@ import logging
 import os
 import secrets
 import socket
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
@@ -41,9 +43,16 @@ def ray_session(address: str, workers: int | None) -> Iterator[None]:
         _check_reachable(address)
     debugging = bool(os.environ.get("EXCERPTA_DEBUG"))
     level = logging.INFO if debugging else logging.CRITICAL
-    with patch.dict(os.environ, _ENVIRONMENT):
+    with (
+        patch.dict(os.environ, _ENVIRONMENT),
+        Path(os.devnull).open("w", encoding="utf-8") as nowhere,
+        # Ray prints the death of a worker on standard output, where the rows may be going.
+        redirect_stdout(sys.stderr if debugging else nowhere),
+    ):
         if not debugging:
             os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+            # Or a plain SIGTERM prints a native stack trace.
+            os.environ.setdefault("RAY_DISABLE_FAILURE_SIGNAL_HANDLER", "1")
         if address == "local":
             # For this run alone. Ray would otherwise leave one in the home folder.
             os.environ["RAY_AUTH_TOKEN"] = secrets.token_hex(32)
@@ -54,7 +63,7 @@ def ray_session(address: str, workers: int | None) -> Iterator[None]:
             logging.getLogger(name).setLevel(level)
         try:
             try:
-                with nullcontext() if debugging else _without_stderr():
+                with nullcontext() if debugging else _stderr_to(nowhere.fileno()):
                     if address == "local":
                         _start(workers, log_to_driver=debugging, logging_level=level)
                     else:
@@ -67,16 +76,15 @@ def ray_session(address: str, workers: int | None) -> Iterator[None]:
 
 
 @contextmanager
-def _without_stderr() -> Iterator[None]:
+def _stderr_to(descriptor: int) -> Iterator[None]:
     """Ray's native code announces its log level there, whatever that level is."""
-    saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    saved = os.dup(2)
     try:
-        os.dup2(nowhere, 2)
+        os.dup2(descriptor, 2)
         yield
     finally:
         os.dup2(saved, 2)
         os.close(saved)
-        os.close(nowhere)
 
 
 def _check_reachable(address: str) -> None:
