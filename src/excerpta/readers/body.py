@@ -47,7 +47,7 @@ _RELEASE = re.compile(
     r"(?i)\[?(?:unreleased|(?:v|version |release )\d+\.[\d.]+|\d+\.\d+\.\d+)\]?"
     r"(?:\W+\d{4}-\d\d-\d\d\W*)?"
 )
-_ABOUT_RELEASES = re.compile(r"(?i)change|release|history|\bnews?\b")
+_ABOUT_RELEASES = re.compile(r"(?i)change(?:s| ?log)|release|history|^news$|what.s new")
 _CAPTION = re.compile(
     r"(?:fig(?:ure|ura)?|tab(?:le|elle|leau|la)?|listing|algorithm|exhibit|chart|plate|scheme"
     r"|abb(?:ildung)?|рис(?:унок)?|таблица|[图圖表図])\.? ?(?:[A-Z]\.?)?(?:\d+(?:[.-]\d+)*+|[IVX]+)"

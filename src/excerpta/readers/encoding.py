@@ -4,6 +4,7 @@ import codecs
 import re
 
 from excerpta.errors import InputError
+from excerpta.text.language import detect_language
 
 # UTF-32 comes first: its little-endian mark begins with that of UTF-16.
 _MARKS = (
@@ -93,10 +94,14 @@ def _guessed(data: bytes) -> str:
     if guess["encoding"] is None:
         raise InputError("binary data, not text")
     # On a few bytes of evidence chardet picks rare code pages, and "£5" comes out as "ú5".
-    western = guess["language"] in _WESTERN and _may_be_windows_1252(sample)
+    western = _is_windows_1252(sample, guess["language"])
     return data.decode("cp1252" if western else guess["encoding"], "replace")
 
 
-def _may_be_windows_1252(sample: bytes) -> bool:
-    mostly_ascii = len(sample.decode("ascii", "ignore")) > 0.85 * len(sample)
-    return mostly_ascii and not re.search(_NOT_WINDOWS_1252, sample.decode("cp1252", "replace"))
+def _is_windows_1252(sample: bytes, guessed_language: str | None) -> bool:
+    text = sample.decode("cp1252", "replace")
+    if len(sample.decode("ascii", "ignore")) < 0.85 * len(sample):
+        return False
+    # Common words tell the language better than chardet does, once there are enough of them.
+    language = detect_language(text) if len(text) > 100 else guessed_language
+    return language in _WESTERN and not re.search(_NOT_WINDOWS_1252, text)

@@ -1,6 +1,7 @@
 """Web pages. trafilatura finds the article among the page's other parts."""
 
 import re
+import sys
 import warnings
 from collections import Counter
 from copy import deepcopy
@@ -9,9 +10,6 @@ from excerpta.document import Document
 from excerpta.readers.body import Paragraph, assemble, tidy
 from excerpta.readers.limits import Allowance
 from excerpta.readers.markup import Node, paragraphs_of, parse_html, prune
-
-# trafilatura tries an import for its downloads, which warns. Nothing is downloaded here.
-warnings.filterwarnings("ignore", module=r"urllib3\.contrib\.socks")
 
 
 def parse(text: str) -> Document:
@@ -43,6 +41,9 @@ def _title(root: Node) -> str:
 
 
 def _article(root: Node) -> list[Paragraph]:
+    if "trafilatura" not in sys.modules:
+        # It tries an import for its downloads, which warns. Nothing is downloaded here.
+        warnings.filterwarnings("ignore", module=r"urllib3\.contrib\.socks")
     from trafilatura import bare_extraction
     from trafilatura.settings import Extractor
 

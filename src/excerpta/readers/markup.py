@@ -70,7 +70,8 @@ def prune(root: Node) -> None:
     for table in reversed(list(root.iter("table"))):
         if is_layout_table([cell.text_content() for cell in table.iter("td", "th")]):
             for part in list(table.iter(*_TABLE_PARTS)):
-                part.tag = "div"
+                is_paragraph = part.tag == "td" and all(c.tag in _WITHIN_A_LINE for c in part)
+                part.tag = "p" if is_paragraph else "div"
         else:
             table.drop_tree()
     etree.strip_tags(root, *_INLINE)

@@ -8,9 +8,9 @@ def source_name(summary: Summary, document: int) -> str:
     return source or (f"document {document + 1}" if len(summary.documents) > 1 else "")
 
 
-def citation(summary: Summary, sentence: Sentence) -> str:
+def citation(summary: Summary, sentence: Sentence, named: bool = True) -> str:
     """For example "report.pdf, p. 12" or "call.vtt, 1:02:03, Ana". Empty if nothing is known."""
-    parts = [source_name(summary, sentence.document)]
+    parts = [source_name(summary, sentence.document)] if named else []
     if sentence.page is not None:
         parts.append(f"p. {sentence.page}")
     if sentence.time is not None:

@@ -90,7 +90,7 @@ class _View:
             text = _text(sentence.text)
             if linked:
                 text = f'<a href="#{self._prefix}source-{number}">{text}</a>'
-            if cited := citation(self._summary, sentence):
+            if cited := citation(self._summary, sentence, named=len(self._summary.documents) > 1):
                 text += f' <cite dir="auto">{_text(cited)}</cite>'
             items.append(
                 f'<li id="{self._prefix}pick-{number}" lang="{self._languages[sentence.document]}"'

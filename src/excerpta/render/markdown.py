@@ -6,7 +6,7 @@ from excerpta.document import Summary
 from excerpta.render.citation import citation
 from excerpta.render.text import visible
 
-_INLINE_SYNTAX = re.compile(r"[\\`*\[\]<>~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|\$(?=.*\$)")
+_INLINE_SYNTAX = re.compile(r"[\\`*\[\]<>~|]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)")
 _BLOCK_SYNTAX = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+#=]))")
 
 
@@ -15,7 +15,9 @@ def as_markdown(summary: Summary) -> str:
     for sentence in summary.sentences:
         line = _BLOCK_SYNTAX.sub(r"\1\\", _escape(sentence.text))
         cited = _escape(citation(summary, sentence))
-        lines.append(f"- {line} ({cited})\n" if cited else f"- {line}\n")
+        line = f"- {line} ({cited})\n" if cited else f"- {line}\n"
+        # Many viewers take what lies between two dollar signs for a formula.
+        lines.append(line.replace("$", r"\$") if line.count("$") > 1 else line)
     return "".join(lines)
 
 

@@ -146,8 +146,9 @@ def detect_language(text: str) -> str:
     sample = _sample(text).lower()
     words = sample.split()
     english = sum(map(_SURELY_ENGLISH.__contains__, words))
-    # Counting characters keeps an English phrase from deciding for text without spaces.
-    if english >= 2 and english * 60 >= len(sample):
+    # An English phrase must not decide for a text in another script.
+    mostly_ascii = sample.isascii() or len(sample.encode("ascii", "ignore")) > 0.9 * len(sample)
+    if english >= 2 and english * 60 >= len(sample) and mostly_ascii:
         return "en"
     script = "latin" if sample.isascii() else _main_script(sample)
     return _by_common_words(words, script) if script in _COMMON_WORDS else script

@@ -35,7 +35,7 @@ def parse(data: bytes) -> Document:
 
 def _pages(data: bytes, allowance: Allowance) -> list[list[Line]]:
     # PDFium rebuilds what it can of a file that was cut short, and says nothing of the loss.
-    if b"%%EOF" not in data[data.rfind(b"endobj") :]:
+    if b"%%EOF" not in data[max(0, data.rfind(b"endobj")) :]:
         raise InputError("this PDF is truncated: its end is missing")
     try:
         with pdfium.PdfDocument(data) as pdf:

@@ -8,7 +8,8 @@ from excerpta.readers.limits import Allowance
 
 _STREAM = re.compile(rb">>\s*stream\r?\n?")
 _NEVER_UNPACKED = re.compile(rb"/Subtype\s*/Image|/Type\s*/EmbeddedFile")
-_CHUNK = 1 << 14
+# Deflate can swell a thousandfold.
+_CHUNK = 1 << 11
 
 
 def check_unpacked_size(data: bytes, allowance: Allowance) -> None:

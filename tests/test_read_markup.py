@@ -1,0 +1,155 @@
+"""HTML, EPUB and Word."""
+
+import re
+
+import pytest
+from documents import (
+    CREWS,
+    START,
+    VOTE,
+    docx,
+    epub,
+    page,
+    prose,
+    refusal,
+    saved,
+    word_paragraph,
+    word_run,
+    word_table,
+    zipped,
+)
+from hypothesis import given
+from hypothesis import strategies as st
+
+from excerpta import read, summarize
+
+MENU = '<div class="menu"><a href="/">Home</a> <a href="/a">Who we are.</a></div>'
+HTML_APPARATUS = {
+    "heading": "<h2>What happens next?</h2>",
+    "navigation": "<nav><p>Go to the next story.</p></nav>",
+    "script": "<script>say('This is code.')</script><style>p { content: 'So is this.' }</style>",
+    "no script": "<noscript>This site works best with scripts.</noscript>",
+    "code": "<pre>Run the dredger now.</pre>",
+    "caption": '<figure><img src="a.png"><figcaption>The harbour at dawn.</figcaption></figure>',
+    "table": "<table><tr><th>Year<th>Note<tr><td>2020<td>It was deep.</table>",
+    "hidden": '<p hidden>Nobody sees this.</p><p style="display: none">Nor this.</p>',
+    "comments": '<div id="comments"><h3>Comments</h3><p>I loved this story.</p></div>',
+    "references": '<h2 id="references">References</h2><p>Moor, J. (2001). Ports.</p><h2>Next</h2>',
+}
+
+
+@pytest.mark.parametrize("furniture", ["", MENU], ids=["bare", "site"])
+@pytest.mark.parametrize("kind", HTML_APPARATUS)
+def test_a_page_loses_its_apparatus(tmp_path, kind, furniture):
+    body = f"{furniture}<h1>Harbour</h1><p>{VOTE}</p>{HTML_APPARATUS[kind]}<p>{START}</p>"
+    assert prose(saved(tmp_path, "a.html", page(body))) == [VOTE, START]
+
+
+def test_a_page_that_marks_no_article_keeps_its_headings_and_lists(tmp_path):
+    body = f"{MENU}<div><p>{VOTE}</p><h2>Next</h2><p>{START}</p><ul><li>{CREWS}</li></ul></div>"
+    document = read(saved(tmp_path, "a.html", page(body, "<title>Deeper water | News</title>")))
+    assert document.text.split("\n\n") == ["Deeper water", VOTE, "Next", START, CREWS]
+
+
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        '<section id="credit-risk"><h2>Credit risk</h2><p>{}</p></section>',
+        '<section class="post tag-cookies"><p>{}</p></section>',
+        "<table><tr><td>{}</td></tr></table>",
+        "<font size=2>" * 400 + "<p>{}",
+    ],
+    ids=["subject as id", "subject as class", "layout table", "unclosed fonts"],
+)
+def test_prose_stays_whatever_wraps_it(tmp_path, wrapper):
+    body = f"<p>{VOTE}</p><p>{START}</p>{wrapper.format(CREWS)}"
+    assert prose(saved(tmp_path, "a.html", page(body))) == [VOTE, START, CREWS]
+
+
+def test_inline_markup_and_note_marks_leave_no_trace(tmp_path):
+    body = '<p>The <b>har</b>bour &amp; <a href="x">quay</a><sup><a href="#n">1</a></sup> shut.</p>'
+    assert prose(saved(tmp_path, "a.html", page(body))) == ["The harbour & quay shut."]
+
+
+def test_a_fragment_of_a_page_is_html(tmp_path):
+    text = f"{VOTE}\n<p>{START}</p>\n<p>{CREWS}</p>"
+    assert prose(saved(tmp_path, "a.txt", text)) == [VOTE, START, CREWS]
+
+
+def test_a_declared_encoding_is_believed(tmp_path):
+    data = page("<p>Ήρθε.</p>", '<meta charset="iso-8859-7">').encode("iso-8859-7")
+    assert prose(saved(tmp_path, "a.html", data)) == ["Ήρθε."]
+
+
+def test_picks_from_real_pages_are_in_the_true_body(shared):
+    def letters(text):
+        return re.sub(r"\W", "", text)
+
+    in_body = [
+        letters(sentence.text) in letters(path.with_suffix(".body.txt").read_text("utf-8"))
+        for path in (shared / "files/pages").glob("*.html")
+        for sentence in summarize(read(path), sentences=3).sentences
+    ]
+    assert sum(in_body) >= 0.95 * len(in_body) > 30
+
+
+def test_a_book_is_read_in_order_without_front_and_back_matter(tmp_path):
+    chapters = {
+        "copyright.xhtml": "<p>This book was printed in spring.</p>",
+        "chapter one.xhtml": f'<p><a id="p1"/>{VOTE}<a epub:type="noteref" href="#n">1</a></p>',
+        "two.xhtml": f'<p>{START}</p><div epub:type="footnote"><p>It may be later.</p></div>',
+        "last.xhtml": '<section epub:type="index"><p>Channel, see harbour.</p></section>',
+    }
+    assert prose(saved(tmp_path, "a.epub", epub(chapters))) == [VOTE, START]
+
+
+def test_only_locked_chapters_count_as_drm(tmp_path):
+    def locking(name):
+        listing = f'<encryption><CipherReference URI="{name}"/></encryption>'
+        book = epub({"one.xhtml": f"<p>{VOTE}</p>"}, {"META-INF/encryption.xml": listing})
+        return saved(tmp_path, "a.epub", book)
+
+    assert prose(locking("b/font.otf")) == [VOTE]
+    assert "DRM" in refusal(locking("b/one.xhtml"))
+
+
+GERMAN_STYLES = (
+    '<w:style w:styleId="berschrift1"><w:name w:val="heading 1"/></w:style>'
+    '<w:style w:styleId="Eigene"><w:basedOn w:val="berschrift1"/></w:style>'
+)
+CODE_FONT = '<w:rFonts w:ascii="Consolas"/>'
+WORD_APPARATUS = {
+    "heading": word_paragraph("What happens next?", "Eigene"),
+    "caption": word_paragraph("The harbour at dawn.", "Caption"),
+    "contents": word_paragraph("What happens next?", "TOC1"),
+    "table": word_table(["Year", "Note"], ["2020", "It was deep."]),
+    "code": f"<w:p>{word_run('Run the dredger now.', CODE_FONT)}</w:p>",
+    "hidden": f"<w:p>{word_run('Nobody sees this.', '<w:vanish/>')}</w:p>",
+    "text box": f"<w:p><w:r><w:drawing>{word_paragraph(CREWS)}</w:drawing></w:r></w:p>",
+}
+
+
+@pytest.mark.parametrize("kind", WORD_APPARATUS)
+def test_a_word_file_loses_its_apparatus(tmp_path, kind):
+    parts = word_paragraph(VOTE), WORD_APPARATUS[kind], word_paragraph(START)
+    assert prose(saved(tmp_path, "a.docx", docx(*parts, styles=GERMAN_STYLES))) == [VOTE, START]
+
+
+def test_prose_in_a_layout_table_is_read(tmp_path):
+    data = docx(word_paragraph(VOTE), word_table([START, CREWS]))
+    assert prose(saved(tmp_path, "a.docx", data)) == [VOTE, START, CREWS]
+
+
+@given(st.lists(st.tuples(st.integers(0, len(VOTE)), st.sampled_from(["ins", "hyperlink", "sdt"]))))
+def test_runs_and_tracked_changes_read_as_the_final_text(tmp_path_factory, cuts):
+    runs, start = "", 0
+    for end, tag in [*sorted(cuts), (len(VOTE), "moveTo")]:
+        runs += f"<w:{tag}>{word_run(VOTE[start:end])}</w:{tag}><w:del>{word_run('not ')}</w:del>"
+        start = end
+    path = saved(tmp_path_factory.getbasetemp(), "runs.docx", docx(f"<w:p>{runs}</w:p>"))
+    assert prose(path) == [VOTE]
+
+
+def test_xml_entities_are_refused(tmp_path):
+    data = zipped({"word/document.xml": '<!DOCTYPE a [<!ENTITY x "y">]><a>&x;</a>'})
+    assert "entities" in refusal(saved(tmp_path, "a.docx", data))
