@@ -13,7 +13,7 @@ from speed_subjects import NOT_FOR_SUMY
 
 from excerpta import Example, read, read_corpus
 
-_SHORT_ROW = 300
+_SHORT_ROW = 200
 _ONE_BY_SUMY = f"""
 import sys
 sys.path.append(sys.argv[1])

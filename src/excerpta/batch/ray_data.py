@@ -40,7 +40,7 @@ def _unpack(table: pyarrow.Table) -> Iterator[Any]:
 
 class _Chunks(Datasource):
     def __init__(self, corpus: Corpus, done: int) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self._corpus = corpus
         self._done = done
 
