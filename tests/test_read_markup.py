@@ -71,6 +71,16 @@ def test_inline_markup_and_note_marks_leave_no_trace(tmp_path):
     assert prose(saved(tmp_path, "a.html", page(body))) == ["The harbour & quay shut."]
 
 
+def test_control_characters_in_a_page_are_spaces(tmp_path):
+    body = f"{MENU}<p>{VOTE}<button>Share</button>\f&#27;{START}</p>"
+    assert prose(saved(tmp_path, "a.html", page(body))) == [VOTE, START]
+
+
+def test_a_page_that_scripts_would_fill_is_empty(tmp_path):
+    shell = page('<div id="root"></div><script src="app.js"></script>', "<title>App</title>")
+    assert read(saved(tmp_path, "a.html", shell)).text == ""
+
+
 def test_a_fragment_of_a_page_is_html(tmp_path):
     text = f"{VOTE}\n<p>{START}</p>\n<p>{CREWS}</p>"
     assert prose(saved(tmp_path, "a.txt", text)) == [VOTE, START, CREWS]

@@ -6,7 +6,7 @@ import textwrap
 import pypdfium2
 import pytest
 from documents import CREWS, START, VOTE, Text, column, pdf, prose, refusal, saved
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from excerpta import read, split, summarize
@@ -35,6 +35,8 @@ def test_any_layout_gives_the_sentences_in_order_with_their_pages(
 ):
     lines = wrapped(SENTENCES[:count], 108 // len(lefts))
     per_page = rows * len(lefts)
+    # Where rows are written across the page, it takes three to show a gutter.
+    assume(not across or len(lines) % rows not in (1, 2))
     pages = []
     for number, first in enumerate(range(0, len(lines), per_page), 1):
         body = []
@@ -58,6 +60,11 @@ def test_a_sentence_is_joined_past_a_footnote_a_running_head_and_a_caption(tmp_p
         [Text(72, 40, "Harbour Review 12"), *caption, *column(lines[6:], y=140)],
     )
     assert prose(saved(tmp_path, "a.pdf", data)) == SENTENCES[:12]
+
+
+def test_a_line_of_prose_that_tops_two_pages_is_no_running_head(tmp_path):
+    data = pdf(*[column(wrapped(SENTENCES[:4]))] * 2)
+    assert prose(saved(tmp_path, "a.pdf", data)) == SENTENCES[:4] * 2
 
 
 ROWS = [("Year", "Depth", "It is."), ("Old", "Nine", "It was."), ("New", "Ten", "It will.")]

@@ -23,7 +23,7 @@ def parse(text: str) -> Document:
     # A page of nothing but text elements has no furniture to tell apart.
     furnished = body.find(".//div") is not None or body.find(".//a[@href]") is not None
     paragraphs = (furnished and _article(root)) or paragraphs_of(body)
-    if title and not any(paragraph.level == 1 for paragraph in paragraphs[:3]):
+    if title and paragraphs and not any(paragraph.level == 1 for paragraph in paragraphs[:3]):
         paragraphs = [Paragraph(title, 1), *(p for p in paragraphs if p.text != title)]
     return assemble(paragraphs)
 

@@ -27,6 +27,8 @@ _NOT_BODY_CLASS = re.compile(
 _TOPIC_CLASS = re.compile(r"\b(?:tag|category)-\S+")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _LETTERS = re.compile(r"[^\W\d_]+")
+# lxml parses these characters, but refuses to move a text that has them.
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _NOTE_MARK = re.compile(r"\s*(?:\[[\w ]{1,20}\]|[*†‡]+)\s*")
 _INLINE = (
@@ -51,10 +53,13 @@ def parse_html(text: str) -> Node:
     if root is None:
         return lxml.html.Element("html")
     depth, deepest = 0, DEPTH.value
-    for event, _ in etree.iterwalk(root, events=("start", "end")):
+    for event, element in etree.iterwalk(root, events=("start", "end")):
         depth += 1 if event == "start" else -1
         if depth > deepest:
             raise DEPTH.exceeded()
+        part = "text" if event == "start" else "tail"
+        if _NOT_XML.search(content := getattr(element, part) or ""):
+            setattr(element, part, _NOT_XML.sub(" ", content))
     if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
         raise RecursionError
     return root

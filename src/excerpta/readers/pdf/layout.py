@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from statistics import median_low
 
 from excerpta.readers.pdf.lines import Line
 
@@ -46,8 +47,13 @@ def _outer_lines(page: list[Line]) -> list[Line]:
                 apart = index
             if (rows := rows + (step > 0.5)) > 3:
                 break
-        outer += side[: apart or 1]
+        outer += side[:apart] or [line for line in side[:1] if _unlike_prose(line, page)]
     return outer
+
+
+def _unlike_prose(line: Line, page: list[Line]) -> bool:
+    numbered = _OUTER_NUMBER.search(line.text) or _PAGE_NUMBER.fullmatch(line.text)
+    return bool(numbered) or line.size != median_low(other.size for other in page) or len(page) < 3
 
 
 def _keys(line: Line) -> list[tuple[object, ...]]:
