@@ -1,17 +1,16 @@
 """The forward pass in NumPy, for word-table models. `training.network` is its twin in torch."""
 
-from collections.abc import Iterator
 from itertools import count, pairwise, takewhile
 
 import numpy as np
 
 from excerpta.model import features
 from excerpta.model.folder import StoredModel
-from excerpta.model.layers import BiLstm, Convolution, Linear, product, relu, sigmoid
+from excerpta.model.layers import BiLstm, Convolutions, Linear, relu, run_sums, sigmoid
 from excerpta.model.recipe import Recipe
 from excerpta.selection.settings import Scores
 from excerpta.text.batch import Passage, TextBatch
-from excerpta.text.tokens import Floats
+from excerpta.text.tokens import Floats, Ints
 
 # Words are taken this many at a time, so that a layer's output is still in the cache for the next.
 _TILE_WORDS = 1500
@@ -36,14 +35,8 @@ class NumpyNetwork:
         self._table, self._feature_matrix = _fold_input_layer(model)
         windows = () if recipe.sentence.kind == "mean" else recipe.sentence.windows
         self._gap = max(windows, default=0) // 2
-        self._margin = Convolution.margin(max(windows, default=0))
-        self._views = [
-            [
-                Convolution(weights, f"sentence.views.{view}.{layer}", window)
-                for layer in range(recipe.sentence.layers)
-            ]
-            for view, window in enumerate(windows)
-        ]
+        depths = range(recipe.sentence.layers if windows else 0)
+        self._convolutions = [Convolutions(weights, depth, windows) for depth in depths]
         self._buckets = weights.get("document.buckets.weight")
         self._entry = Linear(weights, "document.entry") if recipe.embedding.features else None
         layers = recipe.document.layers if recipe.document.kind == "bilstm" else 0
@@ -70,7 +63,7 @@ class NumpyNetwork:
             words, vectors = self._encode_sentences(batch, tile, found)
             pooled.append(vectors)
             if covers:
-                word_terms.append(product(words, self._word_layer.matrix))
+                word_terms.append(words @ self._word_layer.matrix)
         vectors = np.concatenate(pooled)
 
         position = np.zeros((len(vectors), 0), np.float32)
@@ -106,39 +99,37 @@ class NumpyNetwork:
     def _encode_sentences(
         self, batch: TextBatch, tile: slice, found: features.Features | None
     ) -> tuple[Floats, Floats]:
-        """The states of the words of these sentences, and the sentences' vectors."""
+        """The states of these sentences' words, and the sentences' vectors."""
         bounds = batch.sentence_bounds[tile.start : tile.stop + 1]
         span = slice(bounds[0], bounds[-1])
         words = self._table.take(batch.rows[span], 0)
         if found is not None and self._feature_matrix is not None:
-            words += product(found.words[:, span].T, self._feature_matrix)
+            words += found.words[:, span].T @ self._feature_matrix
         elif found is not None:
             words = np.concatenate([words, found.words[:, span].T], 1)
         if self._recipe.embedding.project:
             relu(words)
-        if self._views:
+        if self._convolutions:
             sentences = batch.sentence_of_word[span] - tile.start
             words = self._convolve(words, np.arange(len(words)) + (sentences + 1) * self._gap)
         starts = bounds[:-1] - bounds[0]
-        if self._recipe.sentence.pooling == "max" and self._views:
+        if self._recipe.sentence.pooling == "max" and self._convolutions:
             return words, np.maximum.reduceat(words, starts)
         sizes = batch.sentence_sizes[tile, None].astype(np.float32)
-        return words, np.add.reduceat(words, starts) / sizes
+        return words, run_sums(np.ascontiguousarray(words), starts) / sizes
 
-    def _convolve(self, words: Floats, slots: np.ndarray) -> Floats:
+    def _convolve(self, words: Floats, slots: Ints) -> Floats:
+        first, *deeper = self._convolutions
         length = int(slots[-1]) + 1
-        row = np.zeros((length + self._margin, words.shape[1]), np.float32)
+        row = np.zeros((first.room(length), words.shape[1]), np.float32)
         row[slots] = words
-        gaps = np.ones(len(row), np.bool_)
-        gaps[slots] = False
-        views = []
-        for layers in self._views:
-            hidden = layers[0](row, length)
-            for layer in layers[1:]:
-                hidden[gaps] = 0
-                hidden = layer(hidden, length)
-            views.append(hidden.take(slots, 0))
-        joined = np.concatenate(views, 1)
+        row = first(row, length)
+        for layer in deeper:
+            gaps = np.ones(len(row), np.bool_)
+            gaps[slots] = False
+            row[gaps] = 0
+            row = layer(row, length)
+        joined = row.take(slots, 0)
         if self._recipe.sentence.residual:
             joined += words
         return joined
@@ -148,14 +139,16 @@ class NumpyNetwork:
         logits = []
         for tile, hidden in zip(_tiles(batch), word_terms, strict=True):
             hidden += np.repeat(context[tile], batch.sentence_sizes[tile], 0)
-            logits.append(self._concepts(relu(hidden)))
-        return np.concatenate(logits)
+            logits.append((relu(hidden) @ self._concepts.matrix).T)
+        return (np.concatenate(logits, 1) + self._concepts.bias[:, None]).T
 
 
-def _tiles(batch: TextBatch) -> Iterator[slice]:
-    marks = np.arange(0, batch.sentence_bounds[-1], _TILE_WORDS)
+def _tiles(batch: TextBatch) -> list[slice]:
+    """Runs of sentences. Where a set is cut depends on that set alone."""
+    bounds = batch.sentence_bounds[batch.set_sentence_bounds].tolist()
+    marks = [mark for start, end in pairwise(bounds) for mark in range(start, end, _TILE_WORDS)]
     starts = np.searchsorted(batch.sentence_bounds, marks).tolist()
-    return (slice(*edge) for edge in pairwise(sorted({*starts, len(batch.sentences)})))
+    return [slice(*edge) for edge in pairwise(sorted({*starts, len(batch.sentences)}))]
 
 
 def _fold_input_layer(model: StoredModel) -> tuple[Floats, Floats | None]:

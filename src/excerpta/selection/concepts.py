@@ -38,7 +38,7 @@ class Mentions(NamedTuple):
     worth: Floats
     repeats_pair: Floats  # 1 for each slot of a pair but its first
     own_worth: Doubles
-    set_of_concept: Ints
+    set_of_concept: Ints  # counting only the sets that have candidates
 
 
 class Concepts:
@@ -95,7 +95,7 @@ class Concepts:
             worth=worth,
             repeats_pair=repeats_pair,
             own_worth=np.bincount(owner, worth[slots] * ~shared),
-            set_of_concept=sets[groups.firsts[kept]],
+            set_of_concept=np.searchsorted(np.unique(sets[bounds[:-1]]), sets[groups.firsts[kept]]),
         )
 
     def _word_worth(self, words: Ints, sets: Ints, use: Ints) -> Doubles:

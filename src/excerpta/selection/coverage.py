@@ -12,6 +12,7 @@ from excerpta.selection.ranking import Room, identity, room_for
 from excerpta.selection.search import Candidates, Goal, search
 from excerpta.selection.settings import SelectionSettings
 from excerpta.text.batch import TextBatch
+from excerpta.text.clutter import is_half_quoted
 
 # Past this the search costs more than it adds to going down the ranking.
 LONGEST_SEARCHED = 700
@@ -19,6 +20,9 @@ _LONGEST_ARTICLE, _LONGEST_DEFAULT = 1400, 350
 _SHORT_SUMMARY = 70
 _DENSITY, _SOFTEN = 3.0, 6.0
 _CANDIDATES_PER_WORD = 0.2
+# In expected words. Without it, the search fills a word budget with scraps.
+_PICK_COST = 1.5
+_HALF_QUOTE_COST = 0.7
 
 
 def goal_for(budget: Budget, pool: Pool, words: int, settings: SelectionSettings) -> Goal:
@@ -80,11 +84,16 @@ def cover(
     sentences: list[int] = []
     costs: list[int] = []
     dangling: list[bool] = []
+    charges: list[float] = []
     for number, (pool, goal, listed) in searched.items():
         limited = goal.room.total < inf
         sentences += [offsets[number] + index for index in listed]
         costs += [goal.room.cost(pool.sentences[index]) if limited else 0 for index in listed]
         dangling += [settings.readable and pool.dangles(index) for index in listed]
+        charges += [
+            _PICK_COST * limited + _HALF_QUOTE_COST * is_half_quoted(pool.sentences[index])
+            for index in listed
+        ]
     indexes = np.array(sentences)
     candidates = Candidates(
         counts=[len(listed) for _, _, listed in searched.values()],
@@ -93,7 +102,7 @@ def cover(
         lengths=batch.sentence_sizes[indexes],
         costs=np.array(costs),
         dangling=np.array(dangling, np.int64),
-        bonus=bonus[indexes],
+        bonus=bonus[indexes] - np.array(charges),
     )
     goals = [goal for _, goal, _ in searched.values()]
     mentions = concepts.mentions(indexes, settings.pair_weight)

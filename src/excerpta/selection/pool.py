@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from excerpta.selection.ranking import Room, top_up
 from excerpta.selection.redundancy import Repeats
-from excerpta.text.clutter import is_boilerplate, is_finished, is_fragment
+from excerpta.text.clutter import is_boilerplate, is_caption, is_finished, is_fragment
 from excerpta.text.length import count_words
 from excerpta.text.openers import dangles
 from excerpta.text.outline import Outline
@@ -34,9 +34,11 @@ class Pool:
     def grade(self, index: int) -> int:
         text = self.sentences[index]
         words = count_words(text)
-        if is_boilerplate(text, words):
+        document, place = self.locate(index)
+        outline = self.outlines[document]
+        if is_boilerplate(text, words) or is_caption(outline.document.text, outline.ends[place]):
             return BOILERPLATE
-        punctuated = text[-1] == "." or self._is_punctuated(self.document(index))
+        punctuated = text[-1] == "." or self._is_punctuated(document)
         return FRAGMENT if is_fragment(text, words, punctuated) else SOUND
 
     def _is_punctuated(self, document: int) -> bool:

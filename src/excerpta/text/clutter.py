@@ -1,7 +1,9 @@
 """Lines that are not worth a reader's time: bylines, credits, captions and fragments."""
 
 import re
+import string
 
+from excerpta.text.length import UNSPACED
 from excerpta.text.sentences import CLOSERS, FINAL_MARKS
 
 _OPENS_AS_CLUTTER = re.compile(
@@ -47,6 +49,11 @@ _CLUTTER_PHRASES = (
 _CREDIT_AT_END = re.compile(
     r"(?:\((?:associated press|ap|afp|reuters|epa|(?:photo|image|credit|source)\b[^()]*)\)|»)$"
 )
+_PHOTO_CREDIT = re.compile(
+    r"[^\S\n]*+(?:\([^()\n]{0,60}\b(?:photos?|getty|images?|associated press|ap|afp|reuters|epa)\b"
+    r"[^()\n]{0,60}\)[^\S\n]*+(?:\n|\Z)|\(?(?:photo|photograph|image|credit)(?::| by | credit))",
+    re.IGNORECASE,
+)
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w|(?<!\]\()https?://|(?<!/)www\.")
 _SPEAKER = re.compile(r"[^\W\d_][\w.' -]{0,30}: ")
 _FILLERS = frozenset(
@@ -54,7 +61,8 @@ _FILLERS = frozenset(
     "everyone sorry hi hello bye good and like i we can hear me was on mute know mean".split()
 )
 _WORD = re.compile(r"[^\W_]+")
-_NOT_LETTER = re.compile(r"[^a-z\s\x80-\U0010ffff]")
+_DIGITS_AND_SYMBOLS = (string.digits + string.punctuation).encode()
+_SPOKEN_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W_][^\s{UNSPACED}]*")
 _FEWEST_WORDS = 4
 
 
@@ -65,13 +73,20 @@ def is_boilerplate(sentence: str, words: int) -> bool:
         return True
     if lower[-1] in ")»" and _CREDIT_AT_END.search(lower[-80:]) and "«" not in lower:
         return True
-    if words < 25 and ("@" in lower or "/" in lower or "www" in lower) and _ADDRESS.search(lower):
+    if words < 35 and ("@" in lower or "/" in lower or "www" in lower) and _ADDRESS.search(lower):
         return True
     if words < 16:
         label = _SPEAKER.match(lower)
         if _FILLERS.issuperset(_WORD.findall(lower, label.end() if label else 0)):
             return True
-    return "](" not in lower and len(_NOT_LETTER.sub("", lower)) < 0.65 * len(lower)
+    encoded = lower.encode("utf-8", "replace")
+    symbols = len(encoded) - len(encoded.translate(None, _DIGITS_AND_SYMBOLS))
+    return symbols > 0.35 * len(lower) and "](" not in lower
+
+
+def is_caption(text: str, end: int) -> bool:
+    """Whether the sentence that ends at `end` has a photo credit after it on its line."""
+    return _PHOTO_CREDIT.match(text, end) is not None
 
 
 def is_finished(sentence: str) -> bool:
@@ -83,9 +98,17 @@ def is_finished(sentence: str) -> bool:
 
 def is_fragment(sentence: str, words: int, punctuated: bool) -> bool:
     """Too short to say anything, or cut off in a text whose sentences are `punctuated`."""
-    if words < _FEWEST_WORDS:
-        return True
+    if words < 3 * _FEWEST_WORDS:
+        label = _SPEAKER.match(sentence)
+        # A speaker's name says nothing, and a Chinese word is about two characters.
+        if len(_SPOKEN_WORD.findall(sentence, label.end() if label else 0)) < _FEWEST_WORDS:
+            return True
     if not punctuated or is_finished(sentence):
         return False
     # A long clause of a list or a law stands well enough without its full stop.
     return words < 14 or sentence.endswith((":", "...", "…", "--"))
+
+
+def is_half_quoted(sentence: str) -> bool:
+    """Whether it opens a quotation that it does not close, or the reverse."""
+    return sum(map(sentence.count, '"“”„«»')) % 2 == 1

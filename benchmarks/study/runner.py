@@ -1,0 +1,84 @@
+"""Training and testing. Whatever is already in the work folder is not done again."""
+
+import gzip
+import json
+import re
+import time
+import zlib
+from dataclasses import replace
+from itertools import islice
+
+from plan import DIAGNOSIS, TESTS
+
+from excerpta import Summarizer, diagnose, evaluate
+from excerpta.atomic import write_atomically
+from excerpta.cli import main
+
+
+def result_path(work, name, test):
+    return _folder(work, name) / f"{test.replace(' ', '-')}.json"
+
+
+def _folder(work, name):
+    # Some names differ only in their symbols.
+    words = re.sub("[^a-z0-9]+", "-", name.lower()).strip("-")
+    return work / f"{words}-{zlib.crc32(name.encode()):08x}"
+
+
+def _corpus(data, work, name):
+    name, _, rows = name.rstrip("]").partition("[")
+    path = data / f"{name}.jsonl.gz"
+    if not rows:
+        return path
+    first, last = map(int, rows.split(":"))
+    part = work / f"{name.replace('/', '-')}-{first}-{last}.jsonl"
+    with gzip.open(path) as lines:
+        write_atomically(part, b"".join(islice(lines, first, last)))
+    return part
+
+
+def _train(run, data, work):
+    model = _folder(work, run.name) / "model"
+    words = ["train", _corpus(data, work, run.corpus), "--recipe", run.recipe, "--resume"]
+    words += ["--valid", _corpus(data, work, run.validation), "-o", model]
+    words += ["--init-from", _folder(work, run.start) / "model"] if run.start else []
+    words += [f"--set={setting}" for setting in run.all_settings()]
+    try:
+        main(list(map(str, words)))
+    except SystemExit as stopped:
+        if stopped.code:
+            raise
+    summarizer = Summarizer.load(model)
+    if "bert" in run.recipe:
+        # The encoder is most of the cost, and several tests read the same articles.
+        summarizer._scorer.network.words.encoder.cache_on_disk()
+    return summarizer
+
+
+def _test(summarizer, test, data):
+    if test.startswith(DIAGNOSIS):
+        return diagnose(data / f"{TESTS[test.split()[1]][0]}.jsonl.gz", summarizer, sentences=3)
+    name, _, threshold = test.partition("@")
+    if threshold:
+        settings = replace(summarizer._settings, threshold=float(threshold))
+        summarizer = Summarizer(summarizer.name, summarizer._scorer, settings)
+    corpus, options = TESTS[name]
+    result = evaluate(data / f"{corpus}.jsonl.gz", summarizer, per_example=True, **options)
+    for row in result["systems"][0]["per_example"]:
+        del row["summary"]
+    return result
+
+
+def carry_out(run, data, work):
+    waiting = [test for test in run.tests if not result_path(work, run.name, test).exists()]
+    if not waiting:
+        return
+    started = time.monotonic()
+    _folder(work, run.name).mkdir(parents=True, exist_ok=True)
+    summarizer = _train(run, data, work) if run.recipe else Summarizer.load(run.name)
+    for test in waiting:
+        result = _test(summarizer, test, data)
+        write_atomically(result_path(work, run.name, test), json.dumps(result))
+        system = result["systems"][0]
+        print(f"  {run.name}, {test}: {system['rouge1']:.2f}/{system['rouge2']:.2f}", flush=True)
+    print(f"  {time.monotonic() - started:.0f} s", flush=True)
