@@ -6,7 +6,7 @@ import textwrap
 import pypdfium2
 import pytest
 from documents import CREWS, START, VOTE, Text, column, pdf, prose, refusal, saved
-from hypothesis import assume, given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from excerpta import read, split, summarize
@@ -30,19 +30,20 @@ def wrapped(sentences, width=80):
     lefts=st.sampled_from([(72,), (60, 320), (40, 230, 420)]),
     across=st.booleans(),
 )
+@example(count=38, rows=8, lefts=(60, 320), across=False)
 def test_any_layout_gives_the_sentences_in_order_with_their_pages(
     tmp_path_factory, count, rows, lefts, across
 ):
     lines = wrapped(SENTENCES[:count], 108 // len(lefts))
     per_page = rows * len(lefts)
-    # Where rows are written across the page, it takes three to show a gutter.
-    assume(not across or len(lines) % rows not in (1, 2))
     pages = []
     for number, first in enumerate(range(0, len(lines), per_page), 1):
         body = []
         for n, left in enumerate(lefts):
             body += column(lines[first + n * rows :][:rows], x=left)
-        body.sort(key=lambda line: line.y if across else 0)
+        # Some programs write row by row. It takes several full rows to show the gutter then.
+        if across and len(body) == per_page:
+            body.sort(key=lambda line: line.y)
         pages.append([*body, Text(300, 750, str(number))])
     found = split(read(saved(tmp_path_factory.getbasetemp(), "layout.pdf", pdf(*pages))))
     assert [sentence.text for sentence in found] == SENTENCES[:count]

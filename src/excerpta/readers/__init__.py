@@ -18,7 +18,7 @@ _Path = str | os.PathLike[str]
 
 
 @overload
-def read(path: _Path) -> Document | Any: ...
+def read(path: _Path) -> Document | Any: ...  # type: ignore[overload-overlap]
 @overload
 def read(path: Iterable[_Path]) -> list[Document]: ...
 def read(path: _Path | Iterable[_Path]) -> Document | list[Document]:

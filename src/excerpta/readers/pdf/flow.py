@@ -109,9 +109,6 @@ def _whole_sentences(paragraph: Paragraph, language: str, fresh: bool) -> Paragr
     text = paragraph.text
     if paragraph.level:
         return paragraph
-    if text.startswith(". "):  # What a line break left of an ellipsis.
-        paragraph = _slice(paragraph, len(text) - len(text.lstrip(". ")), len(text))
-        text = paragraph.text
     start, end = 0, len(text)
     if text and (text[0].islower() or not ends_sentence(text)):
         spans = sentence_spans(text, 0, end, language)

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from statistics import median_low
 
+from excerpta.readers.body import ends_sentence
 from excerpta.readers.pdf.lines import Line
 
 _PAGE_NUMBER = re.compile(
@@ -111,7 +112,9 @@ def _gutter(lines: list[Line]) -> float | None:
     """The x that parts the most pairs of long lines that stand side by side."""
     rows: dict[int, list[Line]] = defaultdict(list)
     for line in lines:
-        if line.right - line.left > 7 * line.size:
+        # The last column may hold no more than the end of a sentence.
+        remainder = line.text[0].islower() and ends_sentence(line.text)
+        if line.right - line.left > 7 * line.size or remainder:
             rows[round(line.y / 16)].append(line)
     pairs = []
     for row in rows.values():
