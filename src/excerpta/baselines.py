@@ -14,8 +14,8 @@ _DAMPING = 0.85
 
 
 def _lead(batch: TextBatch, sentences: slice) -> Doubles:
-    """Of several documents: every first sentence, then every second, and so on."""
-    return 1 / (2.0 + batch.sentence_indexes[sentences])
+    """Several documents are read end to end, in the order given."""
+    return 1 / (2.0 + np.arange(sentences.stop - sentences.start))
 
 
 def _random(batch: TextBatch, sentences: slice) -> Doubles:
