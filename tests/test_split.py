@@ -22,6 +22,7 @@ SENTENCES = {
         "The probe printed ...[310 552 901 774 268 433 120 689 347 815 206 593] and stopped.",
         "Nobody knew why.",
     ],
+    "spaced ellipsis": ["It is a problem. . . .", "The question is how much."],
     "addresses": ["Write to desk@example.com or see example.org/a.html today.", "We reply."],
     "footnote mark": ["The mill closed in 1931.[4]", "It burned down a year later."],
     "lower case": ["the ferry left at noon.", "mr. lane missed it.", "he took the train."],
@@ -59,6 +60,13 @@ def test_wrapping_changes_no_sentence():
     for width in (40, 60, 72):
         wrapped = textwrap.fill(" ".join(sentences), width).replace("\n", "\r\n")
         assert [str(sentence) for sentence in split(wrapped)] == sentences
+
+
+@pytest.mark.parametrize("form", ["{}: {}", "**{}:** {}", "**{}**: {}"])
+def test_speakers_are_recognized(form):
+    names = ["Chair", "Clerk", "Chair", "Clerk"]
+    text = "\n\n".join(form.format(name, "We can start now.") for name in names)
+    assert [sentence.speaker for sentence in split(text)] == names
 
 
 def test_text_without_punctuation_is_cut_into_usable_pieces():

@@ -1,5 +1,6 @@
 import pickle
 import random
+import runpy
 import subprocess
 import sys
 import warnings
@@ -176,6 +177,28 @@ def test_a_query_is_answered(model, query, answer):
 def test_a_query_on_nothing_in_the_text_changes_nothing():
     assert summarize(STORY, query="Summarize the whole article") == summarize(STORY)
     assert summarize(STORY, query="zebra migration") == summarize(STORY)
+
+
+def test_a_meetings_decision_is_picked():
+    decision = "Chair: So we agreed to hire a second van from May."
+    turns = [
+        "Driver: The deliveries to the north side were late on nine days in March.",
+        "Chair: Okay.",
+        "Clerk: Late deliveries on the north side have cost us four customers.",
+        "Driver: The north side route takes two hours longer since the bridge closed.",
+        "Clerk: A second van would cost about 600 a month.",
+        decision,
+        "Driver: The bridge should open again next winter.",
+        "Chair: Right, thanks everyone.",
+    ]
+    assert decision in lines(summarize("\n".join(turns), sentences=3))
+
+
+def test_the_retrieval_example_keeps_the_answers():
+    example = runpy.run_path(Path(__file__).parents[1] / "examples" / "compress_context.py")
+    context = example["compress"](example["PASSAGES"], example["QUESTION"], words=45)
+    assert "[power] A full battery lasts" in context and "USB port" in context
+    assert "[warranty]" not in context
 
 
 def long_text(sentences):

@@ -1,4 +1,4 @@
-"""What the network does not see, as shifts of its log odds: headings and the query."""
+"""What the network does not see, as shifts of its log odds: headings, decisions and the query."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from excerpta.selection.concepts import Doubles
 from excerpta.selection.query import relevance
 from excerpta.selection.settings import Request, Scores
 from excerpta.text.batch import TextBatch
+from excerpta.text.openers import dangles
 from excerpta.text.outline import Outline
 from excerpta.text.tokens import scan, stem_keys
 
@@ -24,15 +25,23 @@ _ASIDE = re.compile(
     r"about the author|further reading|external links|funding\W*$|exercises|index\W*$)",
     re.IGNORECASE,
 )
+_DECISION = re.compile(
+    r"\b(?:we(?: ?['’]ve| have)?|it(?: ?['’]s| is| was| has been)|that ?['’]s|so) (?:all |now |just )?"
+    r"(?:decided|agreed|resolved|settled|voted|concluded)\b|\b(?:the|our|final) decision (?:is|was)\b"
+    r"|\b(?:let ?['’]s|we ?['’]ll|we will) go (?:with|for|ahead)\b|\bmotion (?:is )?(?:carrie|passe)"
+    r"|\baction items?\b|我们决定|(?:wir haben|haben wir) (?:beschlossen|entschieden)|avons décidé",
+    re.IGNORECASE,
+)
+_DECISION_SHIFT, _DECISION_BONUS = 1.0, 2.0
 _SUMMARIZING_SECTION, _ASIDE_SECTION, _SECTION_OPENING = 0.7, -2.0, 0.3
 _TITLE_WORD, _HEADING_WORD = 0.6, 0.2
-_AROUND, _OWN, _ANSWER_BONUS = 12.0, 1.5, 3.0
+_AROUND, _OWN, _ANSWER_BONUS = 1.8, 1.5, 55.0
 
 
 class Emphasis(NamedTuple):
     sentences: Doubles  # log odds to add to each sentence, and to its words
     words: Doubles | None  # log odds to add to each word
-    bonus: Doubles  # expected words to credit a sentence with, for answering the query
+    bonus: Doubles  # expected words to credit a sentence with
     asked: list[bool]  # for each set, whether a query applies
 
 
@@ -41,8 +50,11 @@ def emphasis(batch: TextBatch, scores: Scores, requests: Sequence[Request]) -> E
     words = None
     outlines = [outline for request in requests for outline in request.outlines]
     for number, outline in enumerate(outlines):
+        first, last = batch.document_bounds[number : number + 2]
+        if any(place.speaker or place.time for place in outline.document._places):
+            decisions = first + np.flatnonzero([_decides(text) for text in outline.sentences])
+            shifts[decisions], bonus[decisions] = _DECISION_SHIFT, _DECISION_BONUS
         if outline.headings:
-            first, last = batch.document_bounds[number : number + 2]
             _weigh_sections(outline, shifts[first:last])
             if scores.coverage is not None and scores.rarity is not None:
                 words = np.zeros(len(batch.keys)) if words is None else words
@@ -54,12 +66,30 @@ def emphasis(batch: TextBatch, scores: Scores, requests: Sequence[Request]) -> E
         if request.query and (found := relevance(batch, number, request.query)) is not None:
             asked[number] = True
             span = slice(*batch.set_sentence_bounds[number : number + 2])
-            shift = _AROUND * found.around + _OWN * found.own
+            # The longer the text, the more it takes to draw the odds to one part of it.
+            around = _AROUND * np.log(len(found.around))
+            shift = around * found.around + _OWN * found.own
             # The query moves the odds between sentences; their total stays.
             weights = scores.sentences[span].astype(np.float64) + 1e-6
             shifts[span] += shift - np.log(np.average(np.exp(shift), weights=weights))
-            bonus[span] = _ANSWER_BONUS * found.own * found.around
+            bonus[span] = _answer_bonus(batch, span, found.own)
     return Emphasis(shifts, words, bonus, asked)
+
+
+def _answer_bonus(batch: TextBatch, span: slice, matches: Doubles) -> Doubles:
+    """In a short passage the matching sentence is the answer; in a long text, what is near it."""
+    lengths = np.diff(batch.document_bounds)[batch.document_of_sentence[span]]
+    bonus: Doubles = _ANSWER_BONUS * matches**2 / np.sqrt(lengths)
+    # An answer that opens on "He" can be picked only after a sentence that says who.
+    for index in np.flatnonzero((matches > 0.7) & (batch.sentence_indexes[span] > 0))[::-1]:
+        language = batch.passages[batch.document_of_sentence[span][index]].language
+        if dangles(batch.sentences[span.start + index], language):
+            bonus[index - 1] = max(bonus[index - 1], 0.8 * bonus[index])
+    return bonus
+
+
+def _decides(sentence: str) -> bool:
+    return _DECISION.search(sentence) is not None and "?" not in sentence
 
 
 def _weigh_sections(outline: Outline, shifts: Doubles) -> None:

@@ -12,7 +12,10 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n\s*+")
 _BLANK_LINE_ANY_ENDING = re.compile(r"(?:(?:\r\n?+|\n)[^\S\r\n]*+){2}\s*+|\u2029\s*+")
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 _BULLET = re.compile(r"(?:[-*•‣◦▪]|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
-_SPEAKER = re.compile(r"([^\W\d_][\w.'’-]{0,25}(?: [\w.'’()-]{1,25}){0,4}) ?[:：](?:\s|(?<=：))")
+# The stars are Markdown's, as in "**Chair:** ...".
+_SPEAKER = re.compile(
+    r"\*{0,2}([^\W\d_][\w.'’-]{0,25}(?: [\w.'’()-]{1,25}){0,4})\*{0,2} ?(?::\*{0,2}\s|：)"
+)
 _RULE = re.compile(r"[-=_*~]{3,}")
 _RUNS_ON = re.compile(r"(?:[,-]|\b(?:the|a|an|of|to|in|and|for|by|with|that|at|on|from))\Z")
 _NOT_A_HEADING_END = frozenset(FINAL_MARKS + ":;,-–—，：；")

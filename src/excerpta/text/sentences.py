@@ -57,6 +57,8 @@ def _ends_sentence(text: str, start: int, end: int, match: re.Match[str], langua
         return False
     if marks[-1] in _ALWAYS_FINAL:
         return True
+    if text[match.end()] == "." and text[match.end() + 1 : match.end() + 2] in (" ", ""):
+        return False  # a spaced ellipsis goes on
     following = _NEXT_WORD.match(text, match.end(), end)
     if following is None:
         return bool(space) and text[match.end()] != "."
