@@ -259,7 +259,8 @@ def test_a_summarizer_pickles_and_is_shared_between_threads():
 def test_another_process_agrees_and_needs_no_torch():
     script = (
         "import sys, excerpta; print(excerpta.summarize(sys.argv[1:], words=70).to_dict());"
-        "excerpta.Summarizer.load('mv-cnn').summarize(sys.argv[1]); assert 'torch' not in sys.modules"
+        "excerpta.Summarizer.load('mv-cnn').summarize(sys.argv[1]);"
+        "assert 'torch' not in sys.modules"
     )
     printed = subprocess.check_output([sys.executable, "-c", script, *REPORTS], text=True)
     assert printed.strip() == str(summarize(REPORTS, words=70).to_dict())

@@ -15,7 +15,7 @@ _DAMPING = 0.85
 
 def _lead(batch: TextBatch, sentences: slice) -> Doubles:
     """Several documents are read end to end, in the order given."""
-    return 1 / (2.0 + np.arange(sentences.stop - sentences.start))
+    return 1 / (2 + np.arange(sentences.stop - sentences.start, dtype=np.float64))
 
 
 def _random(batch: TextBatch, sentences: slice) -> Doubles:
@@ -50,7 +50,8 @@ def _lexrank(batch: TextBatch, sentences: slice) -> Doubles:
         previous, rank = rank, (1 - _DAMPING) / count + _DAMPING * times_cosines(rank / degree)
         if np.abs(rank - previous).sum() < 1e-5:
             break
-    return rank / (rank + 1 / count)
+    scores: Doubles = rank / (rank + 1 / count)
+    return scores
 
 
 BASELINES: dict[str, Callable[[TextBatch, slice], Doubles]] = {

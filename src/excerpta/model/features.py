@@ -24,7 +24,8 @@ class Features(NamedTuple):
 
 
 def _log(values: NDArray[Any]) -> Floats:
-    return np.log(values, dtype=np.float32)
+    logs: Floats = np.log(values, dtype=np.float32)
+    return logs
 
 
 def _stack(columns: Sequence[NDArray[Any]]) -> Floats:
@@ -173,7 +174,7 @@ def _gaps(groups: Groups, sentence_of_word: Ints) -> tuple[Floats, Floats]:
     steps = np.diff(sentence_of_word[groups.order], prepend=0).astype(np.float32)
     steps[groups.opens] = np.inf
     nearness = 1 / np.sqrt(1 + steps)
-    since, until = np.empty_like(nearness), np.empty_like(nearness)
+    since, until = np.empty((2, len(steps)), np.float32)
     since[groups.order] = nearness
     until[groups.order] = np.roll(nearness, -1)
     return since, until

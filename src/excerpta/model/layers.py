@@ -26,7 +26,8 @@ def relu(values: Floats) -> Floats:
 
 
 def sigmoid(values: Floats) -> Floats:
-    return np.tanh(values * np.float32(0.5)) * np.float32(0.5) + np.float32(0.5)
+    chances: Floats = np.tanh(values * np.float32(0.5)) * np.float32(0.5) + np.float32(0.5)
+    return chances
 
 
 def run_sums(rows: Floats, starts: Ints) -> Floats:

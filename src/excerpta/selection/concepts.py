@@ -94,7 +94,7 @@ class Concepts:
             slots=slots[shared],
             worth=worth,
             repeats_pair=repeats_pair,
-            own_worth=np.bincount(owner, worth[slots] * ~shared),
+            own_worth=np.bincount(owner, worth[slots] * ~shared).astype(np.float64),
             set_of_concept=np.searchsorted(np.unique(sets[bounds[:-1]]), sets[groups.firsts[kept]]),
         )
 

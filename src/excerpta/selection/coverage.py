@@ -49,7 +49,8 @@ def merits(
     if not long.any():
         return log_odds
     density = concepts.sentence_worth(settings.pair_weight) / (batch.sentence_sizes + _SOFTEN)
-    return log_odds + _DENSITY * np.log(density + 1e-9) * long[batch.set_of_sentence]
+    merit: Doubles = log_odds + _DENSITY * np.log(density + 1e-9) * long[batch.set_of_sentence]
+    return merit
 
 
 def shortlist(

@@ -26,10 +26,11 @@ _ASIDE = re.compile(
     re.IGNORECASE,
 )
 _DECISION = re.compile(
-    r"\b(?:we(?: ?['’]ve| have)?|it(?: ?['’]s| is| was| has been)|that ?['’]s|so) (?:all |now |just )?"
-    r"(?:decided|agreed|resolved|settled|voted|concluded)\b|\b(?:the|our|final) decision (?:is|was)\b"
-    r"|\b(?:let ?['’]s|we ?['’]ll|we will) go (?:with|for|ahead)\b|\bmotion (?:is )?(?:carrie|passe)"
-    r"|\baction items?\b|我们决定|(?:wir haben|haben wir) (?:beschlossen|entschieden)|avons décidé",
+    r"\b(?:we(?: ?['’]ve| have)?|it(?: ?['’]s| is| was| has been)|that ?['’]s|so) "
+    r"(?:all |now |just )?(?:decided|agreed|resolved|settled|voted|concluded)\b"
+    r"|\b(?:the|our|final) decision (?:is|was)\b|\bmotion (?:is )?(?:carrie|passe)"
+    r"|\b(?:let ?['’]s|we ?['’]ll|we will) go (?:with|for|ahead)\b|\baction items?\b"
+    r"|我们决定|(?:wir haben|haben wir) (?:beschlossen|entschieden)|avons décidé",
     re.IGNORECASE,
 )
 _DECISION_SHIFT, _DECISION_BONUS = 1.0, 2.0

@@ -76,7 +76,7 @@ class Groups:
 
     @cached_property
     def firsts(self) -> Ints:
-        return self.order[self.bounds[:-1]]
+        return self.order.take(self.bounds[:-1])
 
     @cached_property
     def ranks(self) -> Ints:

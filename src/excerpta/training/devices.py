@@ -21,7 +21,7 @@ def choose_device(name: str) -> torch.device:
 def bfloat16_is_fast(device: torch.device) -> bool:
     """Without hardware for it, bfloat16 is emulated, and far slower than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     supported = getattr(torch.cpu, "_is_avx512_bf16_supported", None)
     return device.type == "cpu" and supported is not None and bool(supported())
 

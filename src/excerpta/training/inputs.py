@@ -26,7 +26,7 @@ class Padding:
 
     def pad(self, rows: Tensor) -> Tensor:
         padded = rows.new_zeros(self.shape[0] * self.shape[1], *rows.shape[1:])
-        return padded.index_copy(0, self.places, rows).unflatten(0, self.shape)
+        return padded.index_copy(0, self.places, rows).view(*self.shape, *rows.shape[1:])
 
     def unpad(self, padded: Tensor) -> Tensor:
         return padded.flatten(0, 1).index_select(0, self.places)

@@ -60,7 +60,7 @@ class Network(nn.Module):
         if self.heads is None:
             return Output(vectors, states, None, None, None)
         members = self.heads(dropped, position, states).sigmoid()
-        coverage = self.coverage and self.coverage(words, states, inputs.sentence_of_word)
+        coverage = self.coverage(words, states, inputs.sentence_of_word) if self.coverage else None
         return Output(vectors, states, members, (members * self.heads.weights()).sum(1), coverage)
 
     def decode(

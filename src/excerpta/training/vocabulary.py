@@ -31,7 +31,8 @@ def count_words(corpora: Sequence[Lessons], embedding: Embedding, report: Report
     if not path.exists():
         write_atomically(path, json.dumps(_count(corpora, embedding, report)))
     language, words, idf, spellings = json.loads(path.read_bytes())
-    return WordList(Vocabulary(words, language, embedding.stems), np.float32(idf), spellings)
+    vocabulary = Vocabulary(words, language, embedding.stems)
+    return WordList(vocabulary, np.array(idf, np.float32), spellings)
 
 
 def _count(corpora: Sequence[Lessons], embedding: Embedding, report: Report) -> list[object]:
