@@ -49,7 +49,7 @@ def test_a_recipe_learns_and_its_folder_works_everywhere(recipe, corpora, encode
         ("mv-cnn", ["decoder.intermediate=false"]),
         ("mv-cnn", ["decoder.consensus=0", "position.kind=none", "selection.redundancy=none"]),
         ("mv-cnn", ["labels.kind=oracle", "sentence.layers=1", "document.kind=bilstm"]),
-        ("mv-cnn", ["labels.measure=recall", "labels.alpha=0.2"]),
+        ("mv-cnn", ["labels.measure=f1", "labels.alpha=0.8"]),
         ("lstm-pointer", ["document.kind=none", "sentence.kind=multi-view"]),
         ("lstm-seqlab", ["document.layers=2", "sentence.kind=mean", "data.shuffle_sentences=true"]),
         ("transformer-seqlab", [RL, "position.beta=0"]),

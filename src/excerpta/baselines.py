@@ -15,7 +15,7 @@ _DAMPING = 0.85
 
 def _lead(batch: TextBatch, sentences: slice) -> Doubles:
     """Several documents are read end to end, in the order given."""
-    return 1 / (2 + np.arange(sentences.stop - sentences.start, dtype=np.float64))
+    return np.divide(1, np.arange(2, 2 + sentences.stop - sentences.start), dtype=np.float64)
 
 
 def _random(batch: TextBatch, sentences: slice) -> Doubles:
