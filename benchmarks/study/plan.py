@@ -34,6 +34,8 @@ _SMALL = (
     "data.valid_rows=300"
 )
 _SMALL_TRANSFORMER = "document.layers=2 document.heads=4 training.rate=0.001"
+# Training word2vec takes longer than a run, so the runs on cnn share the first one's vectors.
+SAME_WORDS = "embedding.source=SAME_WORDS"
 _FEW = "training.epochs=5 training.checks=1 training.batch=16 training.patience=2"
 _FOR_BERT = f"{_FEW} data.rows=1500 data.valid_rows=100 data.max_sentences=0 data.max_words=0"
 _LONG = "training.epochs=4 training.batch=4 data.max_sentences=200 document.window=200"
@@ -114,7 +116,7 @@ def _learning():
 
 def _position():
     for pair in ("lstm-seqlab", "transformer-seqlab"):
-        yield Run(f"shuffled {pair}", pair, "data.shuffle_sentences=true")
+        yield Run(f"shuffled {pair}", pair, f"data.shuffle_sentences=true {SAME_WORDS}")
     for name, (alpha, beta) in BLENDS.items():
         yield Run(f"blend {name}", PAIRS[2], f"position.alpha={alpha} position.beta={beta}")
 
@@ -127,12 +129,13 @@ def _domains():
 
 def _mv_cnn():
     for name, (recipe, settings) in ABLATIONS.items():
+        settings += f" {SAME_WORDS} training.epochs=1 training.batch=16"
         yield Run(name, recipe, settings, ("cnn", "multinews", "multiling"))
 
 
 def _bert():
     yield Run("few random", "lstm-pointer", f"{_FOR_BERT} embedding.table=random")
-    yield Run("few word2vec", "lstm-pointer", _FOR_BERT)
+    yield Run("few word2vec", "lstm-pointer", f"{_FOR_BERT} {SAME_WORDS}")
     bert = f"{_FOR_BERT} embedding.encoder={ENCODER}"
     for way in ("article", "sentence"):
         yield Run(f"bert {way}", "lstm-pointer-bert", f"{bert} embedding.encoder_input={way}")

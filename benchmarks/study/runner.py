@@ -8,11 +8,16 @@ import zlib
 from dataclasses import replace
 from itertools import islice
 
-from plan import DIAGNOSIS, TESTS
+from gensim.models import KeyedVectors
+from plan import DIAGNOSIS, PAIRS, SAME_WORDS, TESTS, Run
 
 from excerpta import Summarizer, diagnose, evaluate
-from excerpta.atomic import write_atomically
+from excerpta.atomic import replacing, write_atomically
 from excerpta.cli import main
+from excerpta.model.recipe import load_recipe
+from excerpta.training.lessons import Lessons
+from excerpta.training.tables import train_word2vec
+from excerpta.training.vocabulary import count_words
 
 
 def result_path(work, name, test):
@@ -37,12 +42,28 @@ def _corpus(data, work, name):
     return part
 
 
+def _word2vec_file(data, work):
+    path, run = work / "word2vec.bin", Run(PAIRS[0], PAIRS[0])
+    if not path.exists():
+        recipe = load_recipe(run.recipe, run.all_settings())
+        corpora = [Lessons(_corpus(data, work, run.corpus), {}, recipe, lambda *_: None)]
+        words = count_words(corpora, recipe.embedding, lambda *_: None)
+        found = train_word2vec(recipe, words, corpora)
+        vectors = KeyedVectors(recipe.embedding.size)
+        vectors.add_vectors(list(found), list(found.values()))
+        with replacing(path) as scratch:
+            vectors.save_word2vec_format(str(scratch), binary=True)
+    return path
+
+
 def _train(run, data, work):
     model = _folder(work, run.name) / "model"
     words = ["train", _corpus(data, work, run.corpus), "--recipe", run.recipe, "--resume"]
     words += ["--valid", _corpus(data, work, run.validation), "-o", model]
     words += ["--init-from", _folder(work, run.start) / "model"] if run.start else []
-    words += [f"--set={setting}" for setting in run.all_settings()]
+    for setting in run.all_settings():
+        shared = setting == SAME_WORDS
+        words += ["--set", f"embedding.source={_word2vec_file(data, work)}" if shared else setting]
     try:
         main(list(map(str, words)))
     except SystemExit as stopped:

@@ -15,7 +15,8 @@ _DAMPING = 0.85
 
 def _lead(batch: TextBatch, sentences: slice) -> Doubles:
     """Several documents are read end to end, in the order given."""
-    return np.divide(1, np.arange(2, 2 + sentences.stop - sentences.start), dtype=np.float64)
+    scores: Doubles = 1 / (2.0 + np.arange(sentences.stop - sentences.start))
+    return scores
 
 
 def _random(batch: TextBatch, sentences: slice) -> Doubles:

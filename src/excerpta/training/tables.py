@@ -37,7 +37,7 @@ def initial_table(
         found = read_vectors(Path(embedding.source), words.spellings)
         vectors = _narrowed(found, embedding.size, embedding.source)
     else:
-        vectors = _train_word2vec(recipe, words, corpora)
+        vectors = train_word2vec(recipe, words, corpora)
     rows = [row for row, word in enumerate(words.spellings, 1) if word in vectors]
     known = np.stack([vectors[words.spellings[row - 1]] for row in rows])
     # At one scale, so that the same learning rate suits every source.
@@ -85,7 +85,7 @@ class _Texts:
                 yield from (known[start : start + 10_000] for start in range(0, len(known), 10_000))
 
 
-def _train_word2vec(
+def train_word2vec(
     recipe: Recipe, words: WordList, corpora: Sequence[Lessons]
 ) -> dict[str, Floats]:
     size, seed = recipe.embedding.size, recipe.training.seed
