@@ -69,6 +69,11 @@ def test_speakers_are_recognized(form):
     assert [sentence.speaker for sentence in split(text)] == names
 
 
+def test_the_clauses_of_a_provision_are_one_sentence():
+    provision = "The board shall--\n\n(1) inspect each dam; and\n\n(2) publish what it finds."
+    assert texts(f"{provision}\n\n(b) Fees are waived.") == [provision, "(b) Fees are waived."]
+
+
 def test_text_without_punctuation_is_cut_into_usable_pieces():
     text = "so we looked at the figures for march and then we agreed to wait a month " * 40
     lengths = [len(piece.split()) for piece in texts(text)]

@@ -194,6 +194,30 @@ def test_a_meetings_decision_is_picked():
     assert decision in lines(summarize("\n".join(turns), sentences=3))
 
 
+def test_a_law_is_summarized_by_what_it_requires():
+    duty = "The Secretary shall inspect every dam at least once in five years."
+    text = [
+        "SEC. 1. FINDINGS.",
+        "Thousands of dams in the country are more than sixty years old.",
+        "Many old dams have not been inspected for decades.",
+        "SEC. 2. INSPECTIONS.",
+        "Owners are given notice by post.",
+        duty,
+    ]
+    assert str(summarize("\n\n".join(text), sentences=1)) == duty
+
+
+def test_chinese_speech_is_summarized_by_its_subject_and_not_its_opening():
+    chat = [
+        "嗯那个我们就开始吧，你们说呢。",
+        "我就是那么想的啊，你说对吧。",
+        "那这个就这样吧，我们说说那个啊。",
+    ]
+    point = "新仓库建成以后，配送时间可以从三天缩短到一天。"
+    more = ["仓库的配送成本也会下降两成。", "那个我们就先说这么多吧。"]
+    assert point in lines(summarize("".join([*chat, point, *more]), sentences=2))
+
+
 def test_the_retrieval_example_keeps_the_answers():
     example = runpy.run_path(Path(__file__).parents[1] / "examples" / "compress_context.py")
     context = example["compress"](example["PASSAGES"], example["QUESTION"], words=45)

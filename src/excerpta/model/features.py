@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from excerpta.text import tokens
+from excerpta.text import ideographs, tokens
 from excerpta.text.batch import Groups, TextBatch
 from excerpta.text.tokens import Floats, Ints
 
@@ -45,7 +45,8 @@ def word_rarity(batch: TextBatch, idf: Floats, foreign: NDArray[np.bool_]) -> Fl
     if foreign.any():
         lengths = batch.scan.ends - batch.scan.starts
         guess = np.minimum((lengths - 1) / np.float32(10), 0.7).astype(np.float32)
-        guess[batch.scan.kinds[batch.scan.starts] == tokens.IDEOGRAPH] = 0.35
+        if batch.ideographic.any():
+            guess[batch.ideographic] = 0.15 * ~ideographs.grammatical(batch.keys[batch.ideographic])
         unknown = np.repeat(foreign[batch.document_of_sentence], batch.sentence_sizes)
         rarity = np.where(unknown, guess, rarity)
     return rarity

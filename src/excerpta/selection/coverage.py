@@ -21,19 +21,22 @@ _SHORT_SUMMARY = 70
 _DENSITY, _SOFTEN = 3.0, 6.0
 _CANDIDATES_PER_WORD = 0.2
 # In expected words. Without it, the search fills a word budget with scraps.
-_PICK_COST = 1.5
+_PICK_COST = 1.0
 _HALF_QUOTE_COST = 0.7
 
 
-def goal_for(budget: Budget, pool: Pool, words: int, settings: SelectionSettings) -> Goal:
+def goal_for(
+    budget: Budget, pool: Pool, words: int, scale: float, settings: SelectionSettings
+) -> Goal:
+    """`scale` is how many of the text's `words` say as much as an English one."""
     room = room_for(budget, pool.sentences, inf)
     if room.sentences < inf:
-        return Goal(room, settings.words_per_sentence * room.sentences, False)
+        return Goal(room, scale * settings.words_per_sentence * room.sentences, False)
     if room.total < inf:
         per_word = (sum(map(len, pool.sentences)) / words) if budget.chars else 1
         return Goal(room, max(1, min(room.total / per_word, words)), False)
     # The length grows with the square root of a long text, and stays a part of a short one.
-    expected = settings.expected_words * max(1, words / _LONGEST_ARTICLE) ** 0.5
+    expected = scale * settings.expected_words * max(1, words / scale / _LONGEST_ARTICLE) ** 0.5
     return Goal(room, min(expected, _LONGEST_DEFAULT, 0.35 * words), True)
 
 

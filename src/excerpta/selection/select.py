@@ -82,13 +82,16 @@ def _cover(
     settings: SelectionSettings,
 ) -> tuple[list[Room], list[list[int]], dict[int, list[int]]]:
     assert scores.coverage is not None and scores.length_slopes is not None
-    sizes = np.diff(batch.sentence_bounds[batch.set_sentence_bounds]).tolist()
+    bounds = batch.sentence_bounds[batch.set_sentence_bounds]
+    sizes = np.diff(bounds).tolist()
+    # A Chinese word is about two characters.
+    scales = (1 + np.add.reduceat(batch.ideographic, bounds[:-1], dtype=np.int64) / sizes).tolist()
     goals: list[Goal] = []
     for number, (request, pool) in enumerate(zip(requests, pools, strict=True)):
         budget = request.budget
         if scores.stops and not budget.as_keywords():
             budget = Budget(sentences=scores.stops[number])
-        goals.append(coverage.goal_for(budget, pool, sizes[number], settings))
+        goals.append(coverage.goal_for(budget, pool, sizes[number], scales[number], settings))
 
     logits = scores.coverage
     if stress.words is not None or stress.sentences.any():

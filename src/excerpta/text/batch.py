@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from excerpta.text.tokens import Ints, Vocabulary, scan, stem_keys, table_rows
+from excerpta.text.tokens import IDEOGRAPH, Ints, Vocabulary, scan, stem_keys, table_rows
 
 
 class Passage(NamedTuple):
@@ -138,6 +138,11 @@ class TextBatch:
     def words(self) -> Groups:
         """The occurrences of each stem in each set."""
         return Groups.by(self.keys, self.set_of_word)
+
+    @cached_property
+    def ideographic(self) -> NDArray[np.bool_]:
+        """Which words are single characters of a script without spaces."""
+        return np.equal(self.scan.kinds[self.scan.starts], IDEOGRAPH)
 
     @cached_property
     def ends_sentence(self) -> NDArray[np.bool_]:

@@ -4,6 +4,7 @@ import re
 import string
 
 from excerpta.text.length import UNSPACED
+from excerpta.text.paragraphs import CLAUSE
 from excerpta.text.sentences import CLOSERS, FINAL_MARKS
 
 _OPENS_AS_CLUTTER = re.compile(
@@ -54,7 +55,7 @@ _PHOTO_CREDIT = re.compile(
     r"[^()\n]{0,60}\)[^\S\n]*+(?:\n|\Z)|\(?(?:photo|photograph|image|credit)(?::| by | credit))",
     re.IGNORECASE,
 )
-_ADDRESS = re.compile(r"\w@[\w-]+\.\w|(?<!\]\()https?://|(?<!/)www\.")
+_ADDRESS = re.compile(r"\w@[\w-]+\.\w|(?<!\]\()https?://|(?<![/\w])www\.\w")
 _SPEAKER = re.compile(r"[^\W\d_][\w.' -]{0,30}: ")
 _FILLERS = frozenset(
     "um uh mm hmm oh ah yeah yes no okay ok right sure so well alright great thanks thank you "
@@ -103,6 +104,8 @@ def is_fragment(sentence: str, words: int, punctuated: bool) -> bool:
         # A speaker's name says nothing, and a Chinese word is about two characters.
         if len(_SPOKEN_WORD.findall(sentence, label.end() if label else 0)) < _FEWEST_WORDS:
             return True
+    if CLAUSE.match(sentence) and sentence.count("(") < 3:
+        return True
     if not punctuated or is_finished(sentence):
         return False
     # A long clause of a list or a law stands well enough without its full stop.

@@ -16,6 +16,8 @@ _BULLET = re.compile(r"(?:[-*•‣◦▪]|\(?\d{1,2}[.)]|\(?[a-z]\))\s")
 _SPEAKER = re.compile(
     r"\*{0,2}([^\W\d_][\w.'’-]{0,25}(?: [\w.'’()-]{1,25}){0,4})\*{0,2} ?(?::\*{0,2}\s|：)"
 )
+CLAUSE = re.compile(r"\W{0,2}\(\w{1,5}\) [a-z]")
+_LEADS_ON = ("--", "—", ":", ";", ",", " and", " or")
 _RULE = re.compile(r"[-=_*~]{3,}")
 _RUNS_ON = re.compile(r"(?:[,-]|\b(?:the|a|an|of|to|in|and|for|by|with|that|at|on|from))\Z")
 _NOT_A_HEADING_END = frozenset(FINAL_MARKS + ":;,-–—，：；")
@@ -23,6 +25,7 @@ _NOT_A_HEADING_END = frozenset(FINAL_MARKS + ":;,-–—，：；")
 # Nobody wraps text wider or narrower than this.
 _WRAP_WIDTHS = range(30, 161)
 _LONGEST_HEADING = 16
+_LONGEST_JOINED = 100
 
 
 def paragraph_spans(text: str) -> list[Span]:
@@ -40,7 +43,20 @@ def paragraph_spans(text: str) -> list[Span]:
             else:
                 spans.append((start, end))
         start = next_start
-    return spans
+    return _join_clauses(text, spans) if ") " in text else spans
+
+
+def _join_clauses(text: str, paragraphs: list[Span]) -> list[Span]:
+    """Laws and contracts spread one sentence over "shall--", "(a) ...;" and "(b) ..."."""
+    joined = paragraphs[:1]
+    for start, end in paragraphs[1:]:
+        first, last = joined[-1]
+        goes_on = CLAUSE.match(text, start, end) and text.endswith(_LEADS_ON, first, last)
+        if goes_on and count_words(text[first:end]) <= _LONGEST_JOINED:
+            joined[-1] = (first, end)
+        else:
+            joined.append((start, end))
+    return joined
 
 
 def _join_wrapped_lines(text: str, start: int, end: int) -> list[Span]:
@@ -91,7 +107,8 @@ def find_headings(text: str, paragraphs: list[Span]) -> set[Span]:
     headings = {
         (start, end)
         for start, end in paragraphs[:-1]
-        if end - start < 130 and _looks_like_heading(text[start:end])
+        if (end - start < 130 or text.startswith("SEC", start))
+        and _looks_like_heading(text[start:end])
     }
     if headings:
         marks = sum(text.count(mark) for mark in FINAL_MARKS)
