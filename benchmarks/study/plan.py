@@ -37,7 +37,7 @@ _SMALL_TRANSFORMER = "document.layers=2 document.heads=4 training.rate=0.001"
 # Training word2vec takes longer than a run, so the runs on cnn share the first one's vectors.
 SAME_WORDS = "embedding.source=SAME_WORDS"
 _FEW = "training.epochs=5 training.checks=1 training.batch=16 training.patience=2"
-_FOR_BERT = f"{_FEW} data.rows=1500 data.valid_rows=100 data.max_sentences=0 data.max_words=0"
+_FOR_BERT = f"{_FEW} data.rows=1000 data.valid_rows=100 data.max_sentences=0 data.max_words=0"
 _LONG = "training.epochs=4 training.batch=4 data.max_sentences=200 document.window=200"
 # Training corpus, validation corpus and settings. `[a:b]` is a range of rows.
 DOMAINS = {

@@ -38,12 +38,12 @@ def knowledge(results):
         ("10,000", "word2vec", "lstm-pointer", "cnn"),
         ("10,000", "word2vec, reinforced", "reinforced", "cnn"),
         ("10,000", "the same, with its learned stop", "reinforced", "cnn-own-length"),
-        ("1,500", "random words", "few random", "cnn"),
-        ("1,500", "word2vec", "few word2vec", "cnn"),
-        ("1,500", "MiniLM, each sentence alone", "bert sentence", "cnn"),
-        ("1,500", "MiniLM, whole article", "bert article", "cnn"),
-        ("1,500", "MiniLM, whole article, reinforced", "bert reinforced", "cnn"),
-        ("1,500", "the same, with its learned stop", "bert reinforced", "cnn-own-length"),
+        ("1,000", "random words", "few random", "cnn"),
+        ("1,000", "word2vec", "few word2vec", "cnn"),
+        ("1,000", "MiniLM, each sentence alone", "bert sentence", "cnn"),
+        ("1,000", "MiniLM, whole article", "bert article", "cnn"),
+        ("1,000", "MiniLM, whole article, reinforced", "bert reinforced", "cnn"),
+        ("1,000", "the same, with its learned stop", "bert reinforced", "cnn-own-length"),
     ]
     rows = [
         [label, size, results.rouge(*system), f"{results.system(*system)['sentences']:.1f}"]

@@ -15,7 +15,8 @@ from excerpta.text.openers import dangles
 
 _DECISION_SHIFT, _DECISION_BONUS = 1.0, 2.0
 _SPOKEN_SHARE, _NO_LEAD, _PARTICLE = 0.08, 0.5, -2.0
-_AROUND, _OWN, _ANSWER_BONUS = 1.8, 1.5, 55.0
+_AROUND, _OWN, _ANSWER_BONUS = 1.4, 1.5, 55.0
+_ASKED = 1.0
 
 
 class Emphasis(NamedTuple):
@@ -58,9 +59,9 @@ def emphasis(batch: TextBatch, scores: Scores, requests: Sequence[Request]) -> E
             # The longer the text, the more it takes to draw the odds to one part of it.
             around = _AROUND * np.log(len(found.around))
             shift = around * found.around + _OWN * found.own
-            # The query moves the odds between sentences; their total stays.
+            # The query moves the odds between sentences, and makes the summary more predictable.
             weights = scores.sentences[span].astype(np.float64) + 1e-6
-            shifts[span] += shift - np.log(np.average(np.exp(shift), weights=weights))
+            shifts[span] += _ASKED + shift - np.log(np.average(np.exp(shift), weights=weights))
             bonus[span] = _answer_bonus(batch, span, found.own)
     return Emphasis(shifts, words, bonus, asked)
 

@@ -22,7 +22,8 @@ _WHOLE_TEXT = frozenset(
     "content contents group team all".split()
 )
 _MOST_TERMS = 64
-_REACH = 12.0
+# In sentences: how far a match is felt, and how far after it its subject is at its height.
+_REACH, _LAG = 12.0, 4
 
 
 class Relevance(NamedTuple):
@@ -51,7 +52,7 @@ def relevance(batch: TextBatch, number: int, query: str) -> Relevance | None:
     length_norm = 1.2 * (0.5 + 0.5 * sizes / sizes.mean())
     # With a kernel's radius between documents, a match is felt only in its own.
     radius = int(3 * _REACH)
-    kernel = np.exp(-np.abs(np.arange(-radius, radius + 1)) / _REACH)
+    kernel = np.exp(-np.abs(np.arange(-radius, radius + 1) - _LAG) / _REACH)
     documents = batch.document_of_sentence[first:last]
     slots = np.arange(count) + radius * (documents - documents[0] + 1)
     terms, uses = np.unique(keys[asked], return_counts=True)
