@@ -121,6 +121,14 @@ def test_letter_case_and_paragraphs_do_not_change_the_picks():
     assert str(summarize(plain, sentences=4)) == str(summarize(STORY, sentences=4)).lower()
 
 
+def test_single_quotation_marks_count_as_double_ones_do():
+    def scores(quoted):
+        return [s.score for s in summarize(f"{STORY} {quoted} he said.", sentences=13).sentences]
+
+    assert scores("'We lost everything,'") == scores('"We lost everything,"')
+    assert scores("'We lost everything,'") != scores("We lost everything,")
+
+
 CLUTTER = [
     "(Associated Press)",
     "By Staff Reporter",

@@ -1,5 +1,6 @@
 """Words as integer arrays, found for many sentences at once."""
 
+import re
 import threading
 import unicodedata
 import zlib
@@ -28,6 +29,8 @@ _PUNCTUATION = {
     **dict.fromkeys("()[]（）", BRACKET),
     **dict.fromkeys("-'’‘", JOINER),
 }
+# British quotation marks, as against the apostrophes of "it's" and of a tokenizer's "it 's".
+_SINGLE_QUOTE = re.compile(r"['‘’](?<!\w.)(?!(?:s|t|d|m|re|ve|ll|em|cause|\d\d)\b)", re.IGNORECASE)
 # Zeroed pages cost nothing until touched, so these are filled in as characters turn up.
 _KINDS = np.zeros(0x110000, np.uint8)
 _FOLDED = np.zeros(0x110000, np.uint32)
@@ -72,6 +75,8 @@ def scan(sentences: Sequence[str]) -> Scan:
     if not kinds.all():
         _look_up(codes[kinds == 0])
         kinds = _KINDS.take(codes)
+    for quote in _SINGLE_QUOTE.finditer(text):
+        kinds[quote.start()] = QUOTE
     folded = _FOLDED.take(codes)
     sentence_starts = np.zeros(len(sentences) + 1, np.int64)
     np.cumsum([len(sentence) + 1 for sentence in sentences], out=sentence_starts[1:])
