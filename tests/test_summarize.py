@@ -88,6 +88,11 @@ def test_a_row_of_clutter_does_not_disturb_the_next():
     assert list(load().summarize_many(["Yes.", STORY])) == [summarize("Yes."), summarize(STORY)]
 
 
+def test_a_row_with_few_sentences_does_not_disturb_the_first():
+    rows = [" ".join(FIRE[:2]), FIRE[0]]
+    assert list(load().summarize_many(rows)) == list(map(summarize, rows))
+
+
 def test_small_cases():
     chinese = [
         "这家医院上月引进了一台CT设备。",

@@ -13,6 +13,7 @@ from excerpta.selection.search import Candidates, Goal, search
 from excerpta.selection.settings import SelectionSettings
 from excerpta.text.batch import TextBatch
 from excerpta.text.clutter import is_half_quoted
+from excerpta.text.tokens import Floats
 
 # Past this the search costs more than it adds to going down the ranking.
 LONGEST_SEARCHED = 700
@@ -21,8 +22,9 @@ _SHORT_SUMMARY = 70
 _DENSITY, _SOFTEN = 3.0, 6.0
 _CANDIDATES_PER_WORD = 0.2
 # In expected words. Without it, the search fills a word budget with scraps.
-_PICK_COST = 1.0
+_PICK_COST = 1.3
 _HALF_QUOTE_COST = 0.7
+_ASIDE_FROM, _ASIDE_COST_A_WORD = 0.75, 0.2
 
 
 def goal_for(
@@ -54,6 +56,17 @@ def merits(
     density = concepts.sentence_worth(settings.pair_weight) / (batch.sentence_sizes + _SOFTEN)
     merit: Doubles = log_odds + _DENSITY * np.log(density + 1e-9) * long[batch.set_of_sentence]
     return merit
+
+
+def aside_costs(batch: TextBatch, rarity: Floats) -> Doubles:
+    """Among several documents, the cost of a sentence about things that no other one mentions."""
+    starts, weight = batch.sentence_bounds[:-1], rarity * rarity
+    alone = np.add.reduceat(weight * (batch.words.sizes[batch.words.of] == 1), starts)
+    share = alone / (np.add.reduceat(weight, starts) + 1e-6)
+    several = np.diff(batch.set_bounds)[batch.set_of_sentence] > 1
+    degree = several * np.maximum(share - _ASIDE_FROM, 0) / (1 - _ASIDE_FROM)
+    costs: Doubles = _ASIDE_COST_A_WORD * batch.sentence_sizes * degree
+    return costs
 
 
 def shortlist(

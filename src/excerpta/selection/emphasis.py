@@ -67,9 +67,11 @@ def emphasis(batch: TextBatch, scores: Scores, requests: Sequence[Request]) -> E
 
 
 def _answer_bonus(batch: TextBatch, span: slice, matches: Doubles) -> Doubles:
-    """In a short passage the matching sentence is the answer; in a long text, what is near it."""
+    """A match is itself the answer if it has few rivals or stands in a short passage."""
     lengths = np.diff(batch.document_bounds)[batch.document_of_sentence[span]]
-    bonus: Doubles = _ANSWER_BONUS * matches**2 / np.sqrt(lengths)
+    bonus: Doubles = (
+        _ANSWER_BONUS * matches**2 / np.minimum(np.sqrt(lengths), 3 * matches @ matches)
+    )
     # An answer that opens on "He" can be picked only after a sentence that says who.
     for index in np.flatnonzero((matches > 0.7) & (batch.sentence_indexes[span] > 0))[::-1]:
         language = batch.passages[batch.document_of_sentence[span][index]].language

@@ -42,7 +42,8 @@ def search(
     counts = np.array(pool.counts)
     columns = np.arange(counts.max())
     real = columns < counts[:, None]
-    cell = np.where(real, bounds_of(counts)[:-1, None] + columns, 0)  # [set, column] → candidate
+    # [set, column] → candidate. Dead beams pick padding, so it must be of their own set.
+    cell = bounds_of(counts)[:-1, None] + columns * real
     sentence, lengths, costs = pool.sentences[cell], pool.lengths[cell], pool.costs[cell]
     dangling = pool.dangling[cell] > 0
     same_document = pool.documents[cell][:, :, None] == pool.documents[cell][:, None, :]

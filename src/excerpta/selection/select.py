@@ -110,6 +110,8 @@ def _cover(
             if listed:
                 searched[number] = (pool, goal, listed)
     bonus = stress.bonus + settings.sentence_weight / (1 + np.exp(-log_odds))
+    if len(batch.passages) > len(batch) and scores.rarity is not None:
+        bonus -= coverage.aside_costs(batch, scores.rarity)
     found = coverage.cover(batch, concepts, bonus, searched, settings) if searched else {}
 
     # Without the search, a free length becomes a count of sentences.
