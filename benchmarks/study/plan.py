@@ -10,6 +10,8 @@ WIDTH = 64
 TESTS = {
     "cnn": ("cnn/test", {"sentences": 2}),
     "cnn-own-length": ("cnn/test", {}),
+    "cnn-500": ("cnn/test[0:500]", {"sentences": 2}),
+    "cnn-500-own-length": ("cnn/test[0:500]", {}),
     "cnndm": ("cnndm/test", {"sentences": 3}),
     "xsum": ("xsum/test", {"sentences": 1}),
     "scitldr": ("scitldr/test", {"sentences": 1}),
@@ -134,16 +136,18 @@ def _mv_cnn():
 
 
 def _bert():
-    yield Run("few random", "lstm-pointer", f"{_FOR_BERT} embedding.table=random")
-    yield Run("few word2vec", "lstm-pointer", f"{_FOR_BERT} {SAME_WORDS}")
+    tests = ("cnn-500",)
+    yield Run("few random", "lstm-pointer", f"{_FOR_BERT} embedding.table=random", tests)
+    yield Run("few word2vec", "lstm-pointer", f"{_FOR_BERT} {SAME_WORDS}", tests)
     bert = f"{_FOR_BERT} embedding.encoder={ENCODER}"
     for way in ("article", "sentence"):
-        yield Run(f"bert {way}", "lstm-pointer-bert", f"{bert} embedding.encoder_input={way}")
+        settings = f"{bert} embedding.encoder_input={way}"
+        yield Run(f"bert {way}", "lstm-pointer-bert", settings, tests)
     yield Run(
         "bert reinforced",
         "lstm-pointer-bert-rl",
         f"{bert} training.epochs=0 reinforcement.rate=0.0003",
-        ("cnn", "cnn-own-length"),
+        (*tests, "cnn-500-own-length"),
         start="bert article",
     )
 

@@ -76,7 +76,7 @@ def _train(run, data, work):
     return summarizer
 
 
-def _test(summarizer, test, data):
+def _test(summarizer, test, data, work):
     if test.startswith(DIAGNOSIS):
         return diagnose(data / f"{TESTS[test.split()[1]][0]}.jsonl.gz", summarizer, sentences=3)
     name, _, threshold = test.partition("@")
@@ -84,7 +84,7 @@ def _test(summarizer, test, data):
         settings = replace(summarizer._settings, threshold=float(threshold))
         summarizer = Summarizer(summarizer.name, summarizer._scorer, settings)
     corpus, options = TESTS[name]
-    result = evaluate(data / f"{corpus}.jsonl.gz", summarizer, per_example=True, **options)
+    result = evaluate(_corpus(data, work, corpus), summarizer, per_example=True, **options)
     for row in result["systems"][0]["per_example"]:
         del row["summary"]
     return result
@@ -98,7 +98,7 @@ def carry_out(run, data, work):
     _folder(work, run.name).mkdir(parents=True, exist_ok=True)
     summarizer = _train(run, data, work) if run.recipe else Summarizer.load(run.name)
     for test in waiting:
-        result = _test(summarizer, test, data)
+        result = _test(summarizer, test, data, work)
         write_atomically(result_path(work, run.name, test), json.dumps(result))
         system = result["systems"][0]
         print(f"  {run.name}, {test}: {system['rouge1']:.2f}/{system['rouge2']:.2f}", flush=True)

@@ -38,12 +38,13 @@ def knowledge(results):
         ("10,000", "word2vec", "lstm-pointer", "cnn"),
         ("10,000", "word2vec, reinforced", "reinforced", "cnn"),
         ("10,000", "the same, with its learned stop", "reinforced", "cnn-own-length"),
-        ("1,000", "random words", "few random", "cnn"),
-        ("1,000", "word2vec", "few word2vec", "cnn"),
-        ("1,000", "MiniLM, each sentence alone", "bert sentence", "cnn"),
-        ("1,000", "MiniLM, whole article", "bert article", "cnn"),
-        ("1,000", "MiniLM, whole article, reinforced", "bert reinforced", "cnn"),
-        ("1,000", "the same, with its learned stop", "bert reinforced", "cnn-own-length"),
+        ("", "lead, on the first 500 test articles, as are the rows below", "lead", "cnn-500"),
+        ("1,000", "random words", "few random", "cnn-500"),
+        ("1,000", "word2vec", "few word2vec", "cnn-500"),
+        ("1,000", "MiniLM, each sentence alone", "bert sentence", "cnn-500"),
+        ("1,000", "MiniLM, whole article", "bert article", "cnn-500"),
+        ("1,000", "MiniLM, whole article, reinforced", "bert reinforced", "cnn-500"),
+        ("1,000", "the same, with its learned stop", "bert reinforced", "cnn-500-own-length"),
     ]
     rows = [
         [label, size, results.rouge(*system), f"{results.system(*system)['sentences']:.1f}"]
@@ -130,15 +131,15 @@ def zhong_claims(results):
         "The pointer beats labelling (cnndm)": _on("cnndm", POINTERS, LABELLERS),
         "The Transformer beats the LSTM (cnndm)": _on("cnndm", PAIRS[2:], PAIRS[:2]),
         "word2vec beats random words": _on("cnn", "lstm-pointer", "random words"),
-        "BERT beats word2vec": _on("cnn", "bert article", "few word2vec"),
-        "BERT does better on the whole article": _on("cnn", "bert article", "bert sentence"),
+        "BERT beats word2vec": _on("cnn-500", "bert article", "few word2vec"),
+        "BERT does better on the whole article": _on("cnn-500", "bert article", "bert sentence"),
         "Pre-training on another corpus helps": _on(
             "scitldr", "pre-trained", "scitldr lstm-pointer"
         ),
         "Reinforcement helps (word2vec)": [[("reinforced", own_length)], [("lstm-pointer", "cnn")]],
         "Reinforcement helps (BERT)": [
-            [("bert reinforced", own_length)],
-            [("bert article", "cnn")],
+            [("bert reinforced", "cnn-500-own-length")],
+            [("bert article", "cnn-500")],
         ],
         "The LSTM leans on sentence order": _on("cnn", PAIRS[0], f"shuffled {PAIRS[0]}"),
         "The Transformer leans on sentence order": _on("cnn", PAIRS[2], f"shuffled {PAIRS[2]}"),
