@@ -1,9 +1,7 @@
 """The recipe: every choice that makes one model differ from another."""
 
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, is_dataclass
-from difflib import get_close_matches
 from math import isfinite
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
@@ -178,6 +176,8 @@ def _convert_table(kind: Any, table: Any, key: str) -> Any:
     prefix = f"{key}." if key else ""
     for name in table:
         if name not in types:
+            from difflib import get_close_matches
+
             known = get_close_matches(name, types, 1) or types
             raise OptionError(f"unknown recipe key {prefix}{name} (try {', '.join(known)})")
     return kind(**{name: _convert(types[name], table[name], prefix + name) for name in table})
@@ -220,6 +220,8 @@ def load_recipe(name: str, settings: Iterable[str] = ()) -> Recipe:
 
 
 def with_settings(tables: Mapping[str, Any], settings: Iterable[str]) -> Recipe:
+    import tomllib  # loading a model needs none
+
     for setting in settings:
         key, equals, text = setting.partition("=")
         table, dot, name = key.strip().partition(".")
@@ -234,6 +236,8 @@ def with_settings(tables: Mapping[str, Any], settings: Iterable[str]) -> Recipe:
 
 
 def _read_tables(name: str, folder: Path, seen: tuple[Path, ...]) -> dict[str, Any]:
+    import tomllib
+
     path = _RECIPES / f"{name}.toml" if name in recipe_names() else (folder / name).resolve()
     if not path.is_file():
         raise OptionError(f"no recipe {name!r}: give a TOML file or {', '.join(recipe_names())}")

@@ -95,7 +95,7 @@ class Concepts:
             worth=worth,
             repeats_pair=repeats_pair,
             own_worth=np.bincount(owner, worth[slots] * ~shared).astype(np.float64),
-            set_of_concept=np.searchsorted(np.unique(sets[bounds[:-1]]), sets[groups.firsts[kept]]),
+            set_of_concept=np.cumsum(np.diff(sets, prepend=sets[0]) > 0)[groups.firsts[kept]],
         )
 
     def _word_worth(self, words: Ints, sets: Ints, use: Ints) -> Doubles:

@@ -8,7 +8,7 @@ import numpy as np
 from excerpta.selection.concepts import Doubles
 from excerpta.text.batch import TextBatch
 from excerpta.text.outline import Outline
-from excerpta.text.tokens import scan, stem_keys
+from excerpta.text.tokens import among, scan, stem_keys
 
 _NUMBERING = r"\W*(?:(?:[\divx]+[.)]?)+\s+)?"
 _SUMMARIZING = re.compile(
@@ -65,13 +65,11 @@ def section_shifts(outline: Outline) -> Doubles:
 
 
 def heading_words(outline: Outline, batch: TextBatch, span: slice) -> Doubles:
-    def among(headings: Sequence[tuple[int, tuple[int, int]]]) -> np.ndarray:
+    def named_in(headings: Sequence[tuple[int, tuple[int, int]]]) -> np.ndarray:
         words = scan([outline.document.text[start:end] for _, (start, end) in headings]).words
-        return np.isin(
-            batch.keys[span], stem_keys(batch.vocabulary.encode(words, outline.language))
-        )
+        return among(batch.keys[span], stem_keys(batch.vocabulary.encode(words, outline.language)))
 
-    shifts: Doubles = _HEADING_WORD * among(outline.headings)
+    shifts: Doubles = _HEADING_WORD * named_in(outline.headings)
     if outline.headings[0][0] == 0:
-        shifts[among(outline.headings[:1])] = _TITLE_WORD
+        shifts[named_in(outline.headings[:1])] = _TITLE_WORD
     return shifts

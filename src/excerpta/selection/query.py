@@ -6,7 +6,7 @@ import numpy as np
 
 from excerpta.selection.concepts import Doubles
 from excerpta.text.batch import TextBatch
-from excerpta.text.tokens import scan, stem_keys
+from excerpta.text.tokens import among, scan, stem_keys
 
 # The words of asking. "Summarize the whole meeting" names no subject, and so changes nothing.
 _ASKING = frozenset(
@@ -44,7 +44,7 @@ def relevance(batch: TextBatch, number: int, query: str) -> Relevance | None:
     first, last = batch.set_sentence_bounds[number : number + 2]
     in_set = slice(batch.sentence_bounds[first], batch.sentence_bounds[last])
     keys, sentence_of_word = batch.keys[in_set], batch.sentence_of_word[in_set] - first
-    asked = np.flatnonzero(np.isin(keys, stem_keys(codes)))
+    asked = np.flatnonzero(among(keys, stem_keys(codes)))
     if not len(asked):
         return None
 

@@ -63,7 +63,8 @@ _FILLERS = frozenset(
 )
 _WORD = re.compile(r"[^\W_]+")
 _DIGITS_AND_SYMBOLS = (string.digits + string.punctuation).encode()
-_SPOKEN_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W_][^\s{UNSPACED}]*")
+# Seldom needed, and slow to compile.
+_SPOKEN_WORD = rf"[{UNSPACED}]{{1,2}}|[^\W_][^\s{UNSPACED}]*"
 _FEWEST_WORDS = 4
 
 
@@ -102,7 +103,8 @@ def is_fragment(sentence: str, words: int, punctuated: bool) -> bool:
     if words < 3 * _FEWEST_WORDS:
         label = _SPEAKER.match(sentence)
         # A speaker's name says nothing, and a Chinese word is about two characters.
-        if len(_SPOKEN_WORD.findall(sentence, label.end() if label else 0)) < _FEWEST_WORDS:
+        word = r"[^\W_]\S*" if sentence.isascii() else _SPOKEN_WORD
+        if len(re.findall(word, sentence[label.end() if label else 0 :])) < _FEWEST_WORDS:
             return True
     if CLAUSE.match(sentence) and sentence.count("(") < 3:
         return True

@@ -21,7 +21,8 @@ _NEXT_WORD = re.compile(r"[^\w\s]{0,4}\s?(\w{1,30})(\.?)")
 _LETTER = re.compile(r"[^\W\d_]")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 _LIST_NUMBER = re.compile(r"\W{0,3}(?:\d{1,3}(?:\.\d{1,3})*|[a-zA-Z]|[ivx]{1,4})")
-_UNIT = re.compile(rf"[{UNSPACED}][^\w\s]*|[^\s{UNSPACED}]{{1,200}}")
+# Seldom needed, and slow to compile.
+_UNIT = rf"[{UNSPACED}][^\w\s]*|[^\s{UNSPACED}]{{1,200}}"
 _INNER_PUNCTUATION = re.compile("[,;:.，；、،]")
 _CLAUSE_OPENERS = frozenset(
     {"and", "but", "so", "because", "then", "now", "okay", "however", "we", "i", "when", "if"}
@@ -124,7 +125,7 @@ def _usable_pieces(text: str, start: int, end: int) -> list[Span]:
     punctuated = _INNER_PUNCTUATION.search(run) or run[-1] in FINAL_MARKS
     if size <= (_LONGEST_SENTENCE if punctuated else _LONGEST_BARE_RUN):
         return [(start, end)]
-    units = [match.span() for match in _UNIT.finditer(text, start, end)]
+    units = [match.span() for match in re.compile(_UNIT).finditer(text, start, end)]
 
     def fitness(index: int) -> tuple[int, int]:
         last, gap = text[units[index - 1][1] - 1], text[units[index - 1][1] : units[index][0]]

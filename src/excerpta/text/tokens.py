@@ -146,5 +146,11 @@ def stem_keys(codes: Ints) -> Ints:
     return codes >> 32
 
 
+def among(keys: Ints, wanted: Ints) -> NDArray[np.bool_]:
+    """`np.isin`, without the import of `numpy.ma` that would add a tenth to a short run."""
+    ordered = np.append(np.sort(wanted), -1)
+    return np.equal(ordered[np.searchsorted(ordered[:-1], keys)], keys)
+
+
 def table_rows(codes: Ints) -> Ints:
     return codes & 0xFFFFFFFF
