@@ -15,12 +15,13 @@ from pathlib import Path
 
 from peers import PEERS
 
-from excerpta import Budget, ExcerptaWarning, Summarizer, evaluate, read_corpus, split
+from excerpta import Budget, Document, ExcerptaWarning, Summarizer, evaluate, read_corpus, split
 from excerpta.atomic import write_atomically
 from excerpta.rouge.tokens import tokenize
 from excerpta.selection.ranking import fill
 from excerpta.text.language import detect_language
 from excerpta.text.openers import dangles
+from excerpta.text.outline import outline
 
 CORPORA = {
     "cnndm/test": {},
@@ -48,8 +49,8 @@ def _in_order(sentences, order, budget):
 
 def openings(example, budget):
     """Every document's first sentence, then every second: a stronger lead for several."""
-    documents = [map(str, split(text, example.language)) for text in example.documents]
-    sentences = list(filter(None, chain.from_iterable(zip_longest(*documents))))
+    bodies = [outline(Document(text), example.language).sentences for text in example.documents]
+    sentences = [" ".join(text.split()) for text in chain(*zip_longest(*bodies)) if text]
     return _in_order(sentences, range(len(sentences)), budget)
 
 
