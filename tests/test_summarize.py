@@ -143,6 +143,7 @@ CLUTTER = [
     "Contact the newsroom about the port fire at desk@example.com.",
     "Click here for more on the grain warehouse fire at the river port.",
     "The grain warehouse at the river port as the fire...",
+    "The fire at the grain warehouse at the river port on Tuesday night was one of the",
 ]
 
 

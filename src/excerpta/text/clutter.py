@@ -55,11 +55,14 @@ _PHOTO_CREDIT = re.compile(
     r"[^()\n]{0,60}\)[^\S\n]*+(?:\n|\Z)|\(?(?:photo|photograph|image|credit)(?::| by | credit))",
     re.IGNORECASE,
 )
-_ADDRESS = re.compile(r"\w@[\w-]+\.\w|(?<!\]\()https?://|(?<![/\w])www\.\w")
+_ADDRESS = re.compile(r"\w@[\w-]+\.\w|(?<!\]\()https?://|(?<![/\w])www\.\w|pic\.twitter\.com/")
 _SPEAKER = re.compile(r"[^\W\d_][\w.' -]{0,30}: ")
 _FILLERS = frozenset(
     "um uh mm hmm oh ah yeah yes no okay ok right sure so well alright great thanks thank you "
     "everyone sorry hi hello bye good and like i we can hear me was on mute know mean".split()
+)
+_NEVER_LAST = frozenset(
+    "the a an of to in on for with by from and or but so that if is are was we i you uh um".split()
 )
 _WORD = re.compile(r"[^\W_]+")
 _DIGITS_AND_SYMBOLS = (string.digits + string.punctuation).encode()
@@ -111,7 +114,9 @@ def is_fragment(sentence: str, words: int, punctuated: bool) -> bool:
     if not punctuated or is_finished(sentence):
         return False
     # A long clause of a list or a law stands well enough without its full stop.
-    return words < 14 or sentence.endswith((":", "...", "…", "--"))
+    if words < 14 or sentence.endswith((":", "...", "…", "--", ",")):
+        return True
+    return sentence.rsplit(None, 1)[-1] in _NEVER_LAST
 
 
 def is_half_quoted(sentence: str) -> bool:
