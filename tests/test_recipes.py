@@ -7,8 +7,9 @@ import pytest
 import toy
 from stories import FIRE, FIRE_ELSEWHERE
 
-from excerpta import Summarizer, diagnose, evaluate
+from excerpta import ExcerptaError, Summarizer, diagnose, evaluate
 from excerpta.model.recipe import recipe_names
+from excerpta.training.parts.encoder import load_pretrained
 
 RANDOM_WORDS = "embedding.table=random"
 RL = "reinforcement.epochs=1"
@@ -80,6 +81,20 @@ def test_ways_of_using_an_encoder(settings, corpora, encoder, tmp_path):
     assert toy.accuracy(model) > 0.9
     keeps_encoder = b"words.encoder." in (model / "weights.safetensors").read_bytes()
     assert keeps_encoder == ("embedding.tune_encoder=true" in settings)
+
+
+def test_a_real_encoder_from_the_hub(tmp_path):
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    try:
+        load_pretrained(name)
+    except ExcerptaError as error:
+        pytest.skip(str(error))
+    few = (
+        toy.write_corpus(tmp_path / "a.jsonl", 48, 1),
+        toy.write_corpus(tmp_path / "b.jsonl", 8, 2),
+    )
+    chosen = [f"embedding.encoder={name}", "decoder.kind=labelling", "training.epochs=5"]
+    assert toy.accuracy(toy.train(few, tmp_path / "model", "lstm-pointer-bert", *chosen)) > 0.9
 
 
 def test_nothing_past_the_encoders_window_is_dropped(corpora, encoder, tmp_path):

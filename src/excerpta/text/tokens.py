@@ -149,7 +149,8 @@ def stem_keys(codes: Ints) -> Ints:
 def among(keys: Ints, wanted: Ints) -> NDArray[np.bool_]:
     """`np.isin`, without the import of `numpy.ma` that would add a tenth to a short run."""
     ordered = np.append(np.sort(wanted), -1)
-    return np.equal(ordered[np.searchsorted(ordered[:-1], keys)], keys)
+    found: NDArray[np.bool_] = ordered[np.searchsorted(ordered[:-1], keys)] == keys
+    return found
 
 
 def table_rows(codes: Ints) -> Ints:
