@@ -15,14 +15,14 @@ _DAMPING = 0.85
 
 def _lead(batch: TextBatch, sentences: slice) -> Doubles:
     """Several documents are read end to end, in the order given."""
-    scores: Doubles = 1 / (2.0 + np.arange(sentences.stop - sentences.start))
-    return scores
+    return np.linspace(1, 0, sentences.stop - sentences.start + 2)[1:-1]
 
 
 def _random(batch: TextBatch, sentences: slice) -> Doubles:
     # Seeded by the text, so that a run repeats.
     seed = zlib.crc32(" ".join(batch.sentences[sentences]).encode("utf-8", "replace"))
-    return np.random.default_rng(seed).random(sentences.stop - sentences.start)
+    scores: Doubles = np.random.default_rng(seed).random(sentences.stop - sentences.start)
+    return scores
 
 
 def _lexrank(batch: TextBatch, sentences: slice) -> Doubles:

@@ -88,6 +88,7 @@ class Concepts:
         shared[bounds[:-1]] = True  # so that no candidate is left without mentions
         kept = np.zeros(len(groups), np.bool_)
         kept[groups.of[shared]] = True
+        set_bounds = np.flatnonzero(np.diff(sets, prepend=-1, append=-1))
         return Mentions(
             bounds=bounds_of(np.add.reduceat(shared, bounds[:-1], dtype=np.int64)),
             concepts=(np.cumsum(kept) - 1)[groups.of[shared]],
@@ -95,7 +96,7 @@ class Concepts:
             worth=worth,
             repeats_pair=repeats_pair,
             own_worth=np.bincount(owner, worth[slots] * ~shared).astype(np.float64),
-            set_of_concept=np.cumsum(np.diff(sets, prepend=sets[0]) > 0)[groups.firsts[kept]],
+            set_of_concept=owners_of(set_bounds)[groups.firsts[kept]],
         )
 
     def _word_worth(self, words: Ints, sets: Ints, use: Ints) -> Doubles:
