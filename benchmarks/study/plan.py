@@ -48,12 +48,14 @@ DOMAINS = {
     "papers": ("papers/train[0:300]", "papers/validation[0:40]", f"{_FEW} {_LONG}"),
     "qmsum": ("qmsum/train", "qmsum/validation", f"{_FEW} {_LONG}"),
 }
+MV_CNN = "MV-CNN (both, with consensus)"
+MV_CNN_TESTS = ("cnn", "multinews", "multiling")
 ABLATIONS = {
     "one CNN": ("cnn", "sentence.filters=96"),
     "intermediate level alone": ("mv-cnn", "decoder.final=false decoder.consensus=0"),
     "final level alone": ("mv-cnn", "decoder.intermediate=false decoder.consensus=0"),
     "both levels": ("mv-cnn", "decoder.consensus=0"),
-    "MV-CNN (both, with consensus)": ("mv-cnn", ""),
+    MV_CNN: ("mv-cnn", ""),
     "MV-CNN, no position": ("mv-cnn", "position.kind=none"),
     "MV-CNN, random words": ("mv-cnn", "embedding.table=random"),
     "the same, another seed": ("mv-cnn", "embedding.table=random training.seed=1"),
@@ -132,7 +134,9 @@ def _domains():
 def _mv_cnn():
     for name, (recipe, settings) in ABLATIONS.items():
         settings += f" {SAME_WORDS} training.epochs=1 training.batch=16"
-        yield Run(name, recipe, settings, ("cnn", "multinews", "multiling"))
+        # The threshold that suits one model's vectors can refuse nearly all of another's.
+        tests = [f"{test}@1" for test in MV_CNN_TESTS] + [*MV_CNN_TESTS] * (name == MV_CNN)
+        yield Run(name, recipe, settings, tuple(tests))
 
 
 def _bert():

@@ -39,7 +39,7 @@ def _plot_ablations(results, path):
     figure, panels = plt.subplots(1, 3, figsize=(12, 3.2), sharey=True, layout="constrained")
     for panel, test in zip(panels, tables.MV_CNN_TESTS, strict=True):
         for name in reversed(list(ABLATIONS)[1:]):
-            gap = results.gap([(name, test)], [("one CNN", test)])
+            gap = results.gap([tables.unfiltered(name, test)], [tables.unfiltered("one CNN", test)])
             panel.errorbar(gap["difference"], name, xerr=_error_bar(gap), fmt="o", color="C0")
         panel.axvline(0, color="black", linewidth=0.6)
         panel.set(title=test, xlabel="ROUGE-1 over one CNN")

@@ -1,6 +1,16 @@
 """The tables of docs/papers.md. Each function fills the place that bears its name."""
 
-from plan import ABLATIONS, BLENDS, CHOICES, DIAGNOSIS, DOMAINS, PAIRS, THRESHOLDS
+from plan import (
+    ABLATIONS,
+    BLENDS,
+    CHOICES,
+    DIAGNOSIS,
+    DOMAINS,
+    MV_CNN,
+    MV_CNN_TESTS,
+    PAIRS,
+    THRESHOLDS,
+)
 from results import signed, table, verdict, with_margin
 
 WITH_L = ("rouge1", "rouge2", "rougeL")
@@ -9,8 +19,6 @@ PUBLISHED = {
     "lstm-seqlab": "40.72 / 18.27 / 36.98 †",
     "transformer-seqlab": "40.86 / 18.38 / 37.18 †",
 }
-MV_CNN_TESTS = ("cnn", "multinews", "multiling")
-MV_CNN = "MV-CNN (both, with consensus)"
 POINTERS, LABELLERS = PAIRS[1::2], PAIRS[::2]
 
 
@@ -149,11 +157,17 @@ def zhong_claims(results):
     return _claims(results, claims)
 
 
+def unfiltered(name, test):
+    """Without cosine removal."""
+    return name, test if name == "lead" else f"{test}@1"
+
+
 def ablations(results):
     rows = [
-        [name, *(results.rouge(name, test) for test in MV_CNN_TESTS)]
+        [name, *(results.rouge(*unfiltered(name, test)) for test in MV_CNN_TESTS)]
         for name in ("lead", *ABLATIONS)
     ]
+    rows += [["MV-CNN, with cosine removal", *(results.rouge(MV_CNN, t) for t in MV_CNN_TESTS)]]
     return table(["", "cnn/test", "multinews/validation", "multiling/en"], rows)
 
 
@@ -169,7 +183,7 @@ def mv_cnn_claims(results):
     }
     rows = []
     for claim, sides in claims.items():
-        gaps = [results.gap(*_on(test, *sides)) for test in MV_CNN_TESTS]
+        gaps = [results.gap(*([unfiltered(name, test)] for name in sides)) for test in MV_CNN_TESTS]
         rows.append([claim, *(f"{signed(gap)}, {verdict(gap)}" for gap in gaps)])
     return table(["Claim: ROUGE-1 gained", *MV_CNN_TESTS], rows)
 
