@@ -34,7 +34,7 @@ _SINGLE_QUOTE = re.compile(r"['‘’](?<!\w.)(?!(?:s|t|d|m|re|ve|ll|em|cause|\d
 # Zeroed pages cost nothing until touched, so these are filled in as characters turn up.
 _KINDS = np.zeros(0x110000, np.uint8)
 _FOLDED = np.zeros(0x110000, np.uint32)
-_MOST_REMEMBERED_WORDS = 150_000
+_MOST_REMEMBERED_WORDS = 50_000
 
 
 def _look_up(codes: NDArray[np.uint32]) -> None:
