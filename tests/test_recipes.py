@@ -106,7 +106,9 @@ def test_nothing_past_the_encoders_window_is_dropped(corpora, encoder, tmp_path)
 
 
 def test_reinforcement_raises_the_reward_and_learns_when_to_stop(corpora, tmp_path):
-    settings = ["training.epochs=1", "reinforcement.epochs=6", "reinforcement.rate=0.005"]
+    settings = ["training.epochs=1", "reinforcement.epochs=4", "reinforcement.rate=0.005"]
+    # Frequent checks, so that the first one sees the policy before it has learned.
+    settings += ["training.checks=5", "training.patience=99", "training.schedule=one-cycle"]
     model = toy.train(corpora, tmp_path, "lstm-pointer", RANDOM_WORDS, *settings)
     history = toy.description(model)["provenance"]["history"]
     rewards = [check["reward"] for check in history if check["phase"] == "reinforcement"]
