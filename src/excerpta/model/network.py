@@ -59,7 +59,8 @@ class NumpyNetwork:
         found = features.extract(batch, self._idf, foreign) if self._entry else None
         covers = self._recipe.decoder.kind == "coverage"
         pooled, word_terms = [], []
-        for tile in _tiles(batch):
+        tiles = _tiles(batch)
+        for tile in tiles:
             words, vectors = self._encode_sentences(batch, tile, found)
             pooled.append(vectors)
             if covers:
@@ -92,7 +93,7 @@ class NumpyNetwork:
             rarity=features.word_rarity(batch, self._idf, foreign) if covers else None,
             views=members[:, : len(logits)] if logits else None,
             vectors=vectors,
-            coverage=self._cover(batch, word_terms, states) if covers else None,
+            coverage=self._cover(batch, tiles, word_terms, states) if covers else None,
             length_slopes=self._slopes,
         )
 
@@ -134,10 +135,12 @@ class NumpyNetwork:
             joined += words
         return joined
 
-    def _cover(self, batch: TextBatch, word_terms: list[Floats], states: Floats) -> Floats:
+    def _cover(
+        self, batch: TextBatch, tiles: list[slice], word_terms: list[Floats], states: Floats
+    ) -> Floats:
         context = self._context(states) + self._word_layer.bias
         logits = []
-        for tile, hidden in zip(_tiles(batch), word_terms, strict=True):
+        for tile, hidden in zip(tiles, word_terms, strict=True):
             hidden += np.repeat(context[tile], batch.sentence_sizes[tile], 0)
             logits.append((relu(hidden) @ self._concepts.matrix).T)
         return (np.concatenate(logits, 1) + self._concepts.bias[:, None]).T
@@ -158,8 +161,8 @@ def _fold_input_layer(model: StoredModel) -> tuple[Floats, Floats | None]:
     if len(table) != len(model.vocabulary):
         raise ValueError("the word table and the vocabulary differ in length")
     extra = weights.get("words.extra.weight", np.zeros((1, 0), np.float32))
-    extra_rows = np.minimum(np.arange(len(table)), len(extra) - 1)
     if not embedding.project:
+        extra_rows = np.minimum(np.arange(len(table)), len(extra) - 1)
         return np.concatenate([table, extra[extra_rows]], 1), None
     layer = Linear(weights, "words.project")
     for_table, for_extra, for_features = np.split(

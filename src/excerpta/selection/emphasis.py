@@ -21,14 +21,14 @@ _ASKED = 1.0
 
 class Emphasis(NamedTuple):
     sentences: Doubles  # log odds to add to each sentence, and to its words
-    words: Doubles | None  # log odds to add to each word
+    words: Doubles  # log odds to add to each word
     bonus: Doubles  # expected words to credit a sentence with
     asked: list[bool]  # for each set, whether a query applies
 
 
 def emphasis(batch: TextBatch, scores: Scores, requests: Sequence[Request]) -> Emphasis:
     shifts, bonus = np.zeros((2, len(batch.sentences)))
-    words = None
+    words = np.zeros(len(batch.keys))
     outlines = [outline for request in requests for outline in request.outlines]
     for number, outline in enumerate(outlines):
         first, last = batch.document_bounds[number : number + 2]
@@ -41,12 +41,10 @@ def emphasis(batch: TextBatch, scores: Scores, requests: Sequence[Request]) -> E
             if particles.mean() > _SPOKEN_SHARE:
                 # The model tells English speech by its words, but would take this for news.
                 shifts[first:last] += _NO_LEAD * (np.log1p(np.arange(last - first)) - 2)
-                words = np.zeros(len(batch.keys)) if words is None else words
                 words[span] += _PARTICLE * particles
         if outline.headings:
             shifts[first:last] += cues.section_shifts(outline)
             if scores.coverage is not None and scores.rarity is not None:
-                words = np.zeros(len(batch.keys)) if words is None else words
                 words[span] += cues.heading_words(outline, batch, span) * (
                     scores.rarity[span] > 0.1
                 )

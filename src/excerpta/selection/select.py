@@ -94,9 +94,8 @@ def _cover(
         goals.append(coverage.goal_for(budget, pool, sizes[number], scales[number], settings))
 
     logits = scores.coverage
-    if stress.words is not None or stress.sentences.any():
-        shifts = np.repeat(stress.sentences, batch.sentence_sizes)
-        shifts += 0 if stress.words is None else stress.words
+    if stress.words.any() or stress.sentences.any():
+        shifts = np.repeat(stress.sentences, batch.sentence_sizes) + stress.words
         logits = logits + shifts.astype(np.float32)[:, None]
     lengths = np.array([goal.reference_words for goal in goals])
     concepts = Concepts(batch, logits, scores.length_slopes, lengths)
